@@ -1,0 +1,73 @@
+"""Fitting and scoring every model of a path at once.
+
+One edge changes one family, so a path of a hundred models has only about a hundred more tables than one model.
+A variable's families are nested, too: a source is asked for the largest, and the others are its sums.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from pgm_core.errors import check_strength
+from pgm_core.evaluation.likelihood import ZeroCell, family_log_loss, worst_zero_cell
+from pgm_core.learning.parameters import estimate_table
+from pgm_core.learning.path import ModelPath
+from pgm_core.models.source import Source
+from pgm_core.models.variables import Floats
+
+
+class FamilyOnPath(NamedTuple):
+    """One of a variable's families, and the step from which it holds."""
+
+    first_step: int
+    family: tuple[str, ...]
+    joint: Floats
+
+
+def family_joints(path: ModelPath, source: Source, variable: str) -> list[FamilyOnPath]:
+    """The source's joint table of each family that the variable has along the path."""
+    families = path.families(variable)
+    joints = [source.marginal(families[max(families)])]
+    while len(joints) < len(families):
+        joints.append(joints[-1].sum(axis=-2))  # without the newest parent
+    return [FamilyOnPath(*entry, joint) for entry, joint in zip(families.items(), reversed(joints), strict=True)]
+
+
+class PathFit:
+    """The tables of every model on a path, fitted to one source."""
+
+    def __init__(self, path: ModelPath, train: Source, *, equivalent_sample_size: float = 1.0) -> None:
+        check_strength("equivalent_sample_size", equivalent_sample_size)
+        self.path = path
+        self.tables = {
+            variable: [
+                estimate_table(joint, equivalent_sample_size / train.n_rows)
+                for _, _, joint in family_joints(path, train, variable)
+            ]
+            for variable in path.states
+        }
+
+    def log_loss(self, source: Source) -> Floats:
+        """The log-loss of each step's model. Shares are added anew at each step, since inf - inf is no number."""
+        shares = np.empty((len(self.tables), len(self.path)))
+        for row, (first_step, _, joint), table in self._families(source):
+            shares[row, first_step:] = family_log_loss(joint, table)
+        return shares.sum(axis=0)
+
+    def zero_cells(self, source: Source) -> list[ZeroCell | None]:
+        """For each step, the most probable cell that makes its loss infinite, or None where the loss is finite."""
+        worst: list[list[ZeroCell | None]] = [[None] * len(self.path) for _ in self.tables]
+        for row, (first_step, family, joint), table in self._families(source):
+            cell = worst_zero_cell(self.path.states, family, joint, table)
+            worst[row][first_step:] = [cell] * (len(self.path) - first_step)
+        return [
+            max(filter(None, cells), key=lambda cell: cell.probability, default=None)
+            for cells in zip(*worst, strict=True)
+        ]
+
+    def _families(self, source: Source) -> Iterator[tuple[int, FamilyOnPath, Floats]]:
+        source = source.with_states(self.path.states)
+        for row, (variable, tables) in enumerate(self.tables.items()):
+            for family, table in zip(family_joints(self.path, source, variable), tables, strict=True):
+                yield row, family, table

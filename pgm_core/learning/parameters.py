@@ -1,0 +1,45 @@
+"""Parameter learning: given the graph, estimate its tables (Koller and Friedman, chapter 17).
+
+For a variable with r states whose parents have q configurations u, the BDeu prior adds α imaginary rows,
+spread evenly over the table:
+
+    P̃(x | u) = (N(x, u) + α / qr) / (N(u) + α / q)
+
+With α = 0 this is the maximum-likelihood estimate N(x, u) / N(u).
+"""
+
+import numpy as np
+
+from pgm_core.errors import check_strength
+from pgm_core.models.dag import DAG
+from pgm_core.models.network import Network
+from pgm_core.models.source import Source
+from pgm_core.models.variables import Floats, table_shape
+
+
+def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Network:
+    """Estimate every table of the graph. A strength of 0 gives maximum likelihood.
+
+    A truth as the source is infinite data: the result is the best model that the graph can express.
+    """
+    check_strength("equivalent_sample_size", equivalent_sample_size)
+    families = [dag.family(variable) for variable in dag.variables]
+    for family in families:
+        table_shape(source.states, family)  # refuse before any table is counted
+    tables = {
+        family[-1]: estimate_table(source.marginal(family), equivalent_sample_size / source.n_rows)
+        for family in families
+    }
+    return Network(dag, {variable: source.states[variable] for variable in dag.variables}, tables)
+
+
+def estimate_table(joint: Floats, prior_weight: float) -> Floats:
+    """Turn P(parents, child) into P̃(child | parents). The prior's weight is α / M: imaginary rows per real row.
+
+    A row of the table with neither data nor prior is uniform.
+    """
+    weights = joint + prior_weight / joint.size
+    totals = weights.sum(axis=-1, keepdims=True)
+    if prior_weight / joint.size > 0:
+        return weights / totals
+    return np.divide(weights, totals, out=np.full(joint.shape, 1 / joint.shape[-1]), where=totals > 0)

@@ -1,0 +1,101 @@
+"""A path of nested graphs, from no edges to far too many.
+
+Each step adds the edge that buys the most training likelihood per added parameter. Nothing is ever removed,
+so each graph can express all that the one before it can, and maximum likelihood on the training rows never falls.
+"""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from pgm_core.errors import InputError, check_count
+from pgm_core.learning.scores import FamilyScorer
+from pgm_core.models.dag import DAG, Edge
+from pgm_core.models.dataset import Dataset
+from pgm_core.models.variables import Floats, Integers, States, free_parameters
+
+EDGES_PER_VARIABLE = 3
+MAX_TABLE_CELLS = 1024  # with much smaller tables, some truths never overfit clearly
+TIE = 1e-9
+
+
+@dataclass(frozen=True)
+class ModelPath:
+    """The graph at step k has the first k edges."""
+
+    states: States
+    edges: tuple[Edge, ...]
+
+    def __len__(self) -> int:
+        return len(self.edges) + 1
+
+    def dag(self, step: int) -> DAG:
+        """The graph at a step. As in a list, -1 is the last."""
+        check_count("step", step, least=-len(self))
+        if step >= len(self):
+            raise InputError(f"The path has no step {step}. Choose one from 0 to {len(self) - 1}.")
+        return DAG(self.states, self.edges[: step % len(self)])
+
+    def families(self, variable: str) -> dict[int, tuple[str, ...]]:
+        """The variable's family at step 0, and at each step that gives it a parent."""
+        parents: tuple[str, ...] = ()
+        families: dict[int, tuple[str, ...]] = {0: (variable,)}
+        for step, (parent, child) in enumerate(self.edges, start=1):
+            if child == variable:
+                parents += (parent,)
+                families[step] = (*parents, variable)
+        return families
+
+    @property
+    def n_parameters(self) -> Integers:
+        """The number of free parameters at each step."""
+        sizes = {variable: free_parameters(self.states, [variable]) for variable in self.states}
+        added = [sum(sizes.values())]
+        for parent, child in self.edges:
+            added.append(sizes[child] * (len(self.states[parent]) - 1))
+            sizes[child] += added[-1]
+        return np.array(list(accumulate(added)))
+
+
+def greedy_path(train: Dataset, *, max_edges: int | None = None, max_cells: int = MAX_TABLE_CELLS) -> ModelPath:
+    """Grow a graph edge by edge, by default to three edges a variable, with no table over `max_cells` cells."""
+    names = train.variables
+    max_edges = EDGES_PER_VARIABLE * len(names) if max_edges is None else max_edges
+    check_count("max_edges", max_edges)
+    check_count("max_cells", max_cells, least=1)
+    scorer = FamilyScorer(train, "log_likelihood")
+    n_states = np.array([len(train.states[name]) for name in names])
+    parents: list[list[int]] = [[] for _ in names]
+
+    def value_of_each_parent(child: int) -> Floats:
+        """Likelihood gained per parameter added, or -inf where the edge is not allowed."""
+        n_cells = n_states[child] * n_states[parents[child]].prod()
+        added_parameters = (n_cells - n_cells // n_states[child]) * (n_states - 1)
+        allowed = (added_parameters > 0) & (n_cells * n_states <= max_cells)
+        allowed[[child, *parents[child]]] = False
+        if not allowed.any():
+            return np.full(len(names), -np.inf)
+        family = names[child], [names[parent] for parent in parents[child]]
+        gain = scorer.with_each_parent(*family) - scorer.family(*family)
+        return np.where(allowed, gain / np.maximum(added_parameters, 1), -np.inf)
+
+    value = np.column_stack([value_of_each_parent(child) for child in range(len(names))])  # [parent, child]
+    reaches = np.eye(len(names), dtype=bool)  # [a, b]: a directed path leads from a to b
+    edges: list[Edge] = []
+    while len(edges) < max_edges:
+        acyclic = np.where(reaches.T, -np.inf, value)
+        if acyclic.max() == -np.inf:
+            break
+        parent, child = divmod(first_best(acyclic), len(names))
+        edges.append((names[parent], names[child]))
+        parents[child].append(parent)
+        reaches[reaches[:, parent]] |= reaches[child]
+        value[:, child] = value_of_each_parent(child)  # one edge changes one family
+    return ModelPath(train.states, tuple(edges))
+
+
+def first_best(values: Floats) -> int:
+    """The flat index of the first largest value. Values that differ only by rounding count as equal."""
+    best = values.max()
+    return int(np.argmax(values >= (best - TIE * max(1, abs(best)) if np.isfinite(best) else best)))

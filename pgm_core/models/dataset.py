@@ -1,0 +1,139 @@
+"""Rows of discrete observations, and the counts that all learning starts from."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pgm_core.errors import InputError, check_known
+from pgm_core.models.variables import (
+    Floats,
+    Integers,
+    States,
+    cell_index,
+    declared_states,
+    distinct_names,
+    table_shape,
+)
+
+
+class Dataset:
+    """M rows over named variables. Get one from `Dataset.from_frame` or `Network.sample`.
+
+    `codes[variable]` is that variable's column, each cell the position of its state in `states[variable]`.
+    """
+
+    def __init__(self, states: States, codes: Mapping[str, Integers]) -> None:
+        self.states = states
+        self.variables = tuple(states)
+        self.codes = codes
+        self.n_rows = len(next(iter(codes.values()), ()))
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, *, states: Mapping[str, Iterable[object]] | None = None) -> Self:
+        """Read one variable per column, every cell as text.
+
+        A column's states are those in `states`, or else its categories, or else its values in sorted order.
+        """
+        if not isinstance(frame, pd.DataFrame) or frame.columns.empty:
+            raise InputError("A data set needs a pandas DataFrame with at least one column.")
+        names = distinct_names("column", map(str, frame.columns))
+        columns = {
+            name: _encode(name, column, (states or {}).get(name))
+            for name, (_, column) in zip(names, frame.items(), strict=True)
+        }
+        return cls({name: columns[name][0] for name in names}, {name: columns[name][1] for name in names})
+
+    def to_frame(self) -> pd.DataFrame:
+        """One categorical column per variable."""
+        return pd.DataFrame(
+            {name: pd.Categorical.from_codes(self.codes[name], pd.Index(self.states[name])) for name in self.variables}
+        )
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {self.n_rows:,} rows of {len(self.variables)} variables>"
+
+    def take(self, rows: slice | Integers | NDArray[np.bool_]) -> Self:
+        """Some of the rows. The states stay, whether or not they still occur."""
+        return type(self)(self.states, {name: column[rows] for name, column in self.codes.items()})
+
+    def select(self, variables: Iterable[str]) -> Self:
+        """Some of the columns."""
+        names = distinct_names("variable", variables)
+        for name in names:
+            check_known("variable", name, self.states)
+        return type(self)({name: self.states[name] for name in names}, {name: self.codes[name] for name in names})
+
+    def with_states(self, states: States) -> Self:
+        """The same rows, with these variables' states matched by name and listed in this order."""
+        for name in states:
+            check_known("column", name, self.states)
+        recoded = {
+            name: _recode(name, self.codes[name], self.states[name], wanted)
+            for name, wanted in states.items()
+            if wanted != self.states[name]
+        }
+        return type(self)({**self.states, **states}, {**self.codes, **recoded}) if recoded else self
+
+    def cells(self, variables: Sequence[str]) -> Integers:
+        """For each row, the cell that it falls in within the flattened table over `variables`."""
+        return cell_index([self.codes[name] for name in variables], table_shape(self.states, variables), self.n_rows)
+
+    def counts(self, variables: Sequence[str]) -> Integers:
+        """How many rows fall in each cell of the table over `variables`."""
+        shape = table_shape(self.states, variables)
+        if not variables or math.prod(shape) > min(64, self.n_rows // 500):
+            return np.bincount(self.cells(variables), minlength=math.prod(shape)).reshape(shape)
+        # A small table over many rows: intersecting sets of rows handles 64 rows per machine word.
+        rows = self.row_sets(variables[0])
+        for name in variables[1:]:
+            rows = rows[..., np.newaxis, :] & self.row_sets(name)
+        return np.bitwise_count(rows).sum(axis=-1, dtype=np.uint32).astype(np.intp)
+
+    def marginal(self, variables: Sequence[str]) -> Floats:
+        """The empirical distribution of `variables`: the share of rows in each cell."""
+        if not self.n_rows:
+            raise InputError("The data set has no rows. Give it at least one.")
+        return self.counts(variables) / self.n_rows
+
+    def row_sets(self, variable: str) -> NDArray[np.uint64]:
+        """For each state of the variable, the set of rows that have it, as one bit per row."""
+        if variable not in self._row_sets:
+            column = self.codes[variable]
+            states = np.arange(len(self.states[variable]), dtype=column.dtype)
+            bits = np.zeros((len(states), 8 * math.ceil(self.n_rows / 64)), dtype=np.uint8)
+            bits[:, : math.ceil(self.n_rows / 8)] = np.packbits(column == states[:, np.newaxis], axis=1)
+            self._row_sets[variable] = bits.view(np.uint64)
+        return self._row_sets[variable]
+
+    @cached_property
+    def _row_sets(self) -> dict[str, NDArray[np.uint64]]:
+        return {}
+
+
+def _encode(name: str, column: "pd.Series[Any]", states: Iterable[object] | None) -> tuple[tuple[str, ...], Integers]:
+    categorical = pd.Categorical(column)
+    if (categorical.codes < 0).any():
+        raise InputError(
+            f"Column {name} has an empty cell in row {np.argmin(categorical.codes) + 1}. Fill it with a state such as "
+            "'missing'. If pandas read a state such as None or NA as empty, pass it keep_default_na=False."
+        )
+    found = tuple(map(str, categorical.categories))
+    declared = declared_states(name, dict.fromkeys(found) if states is None else states)
+    return declared, _recode(name, categorical.codes, found, declared)
+
+
+def _recode(name: str, codes: Integers, found: Sequence[str], wanted: Sequence[str]) -> Integers:
+    """Turn positions in `found` into positions in `wanted`, refusing a state that occurs and is not wanted."""
+    position = {state: index for index, state in enumerate(wanted)}
+    for index, state in enumerate(found):
+        if state not in position and (codes == index).any():
+            check_known(f"state of {name}:", state, wanted)
+    return np.array([position.get(state, 0) for state in found], dtype=np.min_scalar_type(len(wanted) - 1)).take(codes)

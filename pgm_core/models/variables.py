@@ -1,0 +1,68 @@
+"""Variables and their states, and the size of a table over them.
+
+A table over some variables is an array with one axis per variable. A *family* is a variable's parents
+followed by the variable itself, so the last axis of a family's table is always the child.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgm_core.errors import InputError, TooLargeError, check_known
+
+States = Mapping[str, tuple[str, ...]]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+
+MAX_CELLS = 2**25  # 256 MB of probabilities
+
+
+def distinct_names(kind: str, names: Iterable[str]) -> tuple[str, ...]:
+    """Return the names as a tuple, refusing any that occurs twice."""
+    if isinstance(names, str):
+        raise InputError(f"Give each {kind} as an item of a list, such as [{names!r}], not as one string.")
+    names = tuple(names)
+    if len(set(names)) < len(names):
+        [(repeated, _)] = Counter(names).most_common(1)
+        raise InputError(f"The {kind} {repeated!r} occurs twice. Name each one once.")
+    return names
+
+
+def declared_states(variable: str, states: Iterable[object]) -> tuple[str, ...]:
+    """Return a variable's states as distinct pieces of text."""
+    names = distinct_names(f"state of {variable}", states if isinstance(states, str) else map(str, states))
+    if not names:
+        raise InputError(f"{variable} has no states. Give it at least one.")
+    return names
+
+
+def table_shape(states: States, variables: Sequence[str]) -> tuple[int, ...]:
+    """Return the shape of the table over `variables`, or refuse a table too large to hold."""
+    for variable in distinct_names("variable", variables):
+        check_known("variable", variable, states)
+    shape = tuple(len(states[variable]) for variable in variables)
+    if math.prod(shape) > MAX_CELLS or len(shape) > 60:  # numpy allows 64 axes, even of length one
+        raise TooLargeError(
+            f"The table over {variables[-1]} and {len(variables) - 1} other variables is too large for exact work "
+            f"(the limit is {MAX_CELLS:,} cells and 60 variables). Use fewer parents or fewer states."
+        )
+    return shape
+
+
+def free_parameters(states: States, family: Sequence[str]) -> int:
+    """Count q(r - 1): each of a table's q rows has r entries, and they sum to one."""
+    *parents, child = family
+    return math.prod(len(states[parent]) for parent in parents) * (len(states[child]) - 1)
+
+
+def cell_index(columns: Sequence[Integers], shape: Sequence[int], n_rows: int) -> Integers:
+    """Number the cell of a table that each row falls in, the last column counting fastest."""
+    index = np.zeros(n_rows, dtype=np.min_scalar_type(math.prod(shape)))  # narrow integers are faster
+    for column, n_states in zip(columns, shape, strict=True):
+        index *= n_states
+        index += column
+    return index
