@@ -1,0 +1,55 @@
+import math
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+import pgm_core as pgm
+from pgm_core.learning.scores import SCORES, FamilyScorer
+from tests.brute_force import networks, rival, rows, seeds
+
+
+@given(networks(), seeds)
+def test_penalised_scores_are_likelihood_minus_a_price_per_parameter(truth, seed):
+    data, dag = truth.sample(40, rng=seed), rival(truth, seed).dag
+    model = pgm.fit(dag, data, equivalent_sample_size=0)
+    for name, price in {"log_likelihood": 0, "aic": 1, "bic": math.log(40) / 2}.items():
+        assert pgm.score(dag, data, name) == approx(pgm.log_likelihood(model, data) - price * model.n_parameters)
+
+
+@given(networks(), seeds, st.sampled_from(["bdeu", "k2"]))
+def test_a_marginal_likelihood_predicts_each_row_from_those_before(truth, seed, name):
+    data, dag = truth.sample(25, rng=seed), rival(truth, seed).dag
+    total = 0
+    for variable in dag.variables:
+        shape = [len(data.states[member]) for member in dag.family(variable)]
+        imaginary, seen = (1 if name == "k2" else 3 / math.prod(shape)), Counter()
+        for cell in zip(*(data.codes[member] for member in dag.family(variable)), strict=True):
+            total += math.log((seen[cell] + imaginary) / (seen[cell[:-1]] + imaginary * shape[-1]))
+            seen.update([cell, cell[:-1]])
+    assert pgm.score(dag, data, name, equivalent_sample_size=3) == approx(total)
+
+
+@given(networks(min_variables=3), seeds, st.sampled_from(SCORES), st.sampled_from([1, 50, 70_000]))
+def test_scoring_all_new_parents_at_once_equals_scoring_each(truth, seed, name, size):
+    scorer = FamilyScorer(truth.sample(size, rng=seed), name)
+    child, parent, *others = truth.variables
+    expected = [scorer.family(child, [parent, other]) for other in others]
+    assert scorer.with_each_parent(child, [parent])[2:] == approx(expected, abs=1e-7)
+
+
+def test_equivalent_graphs_tie_under_every_score_but_k2():
+    data = rows("AB", "0x 0x 0y 1z 1z 1x 0z")
+    forward, backward = pgm.DAG(list("AB"), [("A", "B")]), pgm.DAG(list("AB"), [("B", "A")])
+    ties = [name for name in SCORES if pgm.score(forward, data, name) == approx(pgm.score(backward, data, name))]
+    assert ties == ["log_likelihood", "aic", "bic", "bdeu"]
+
+
+def test_bad_input_names_the_remedy():
+    dag, data = pgm.DAG(["A"]), rows("A", "0 1")
+    with pytest.raises(pgm.InputError, match="Use a strength above 0"):
+        pgm.score(dag, data, "bdeu", equivalent_sample_size=0)
+    with pytest.raises(pgm.InputError, match="Did you mean 'bic'"):
+        pgm.score(dag, data, "BIC")
