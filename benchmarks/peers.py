@@ -1,0 +1,68 @@
+"""The same networks and the same rows, in the form that each peer wants. Converting is never timed."""
+
+import gzip
+import logging
+import os
+from functools import cache
+from importlib.resources import files
+
+import pandas as pd
+import pyagrum as gum
+
+import pgm_core as pgm
+from pgm_core.formats.bif import read_bif
+from pgm_core.models.network import cached_marginal
+
+os.environ["TQDM_DISABLE"] = "1"
+logging.getLogger("pgmpy").disabled = True
+
+
+def published_text(name: str) -> str:
+    """The BIF text of a network that pgmpy ships, such as hepar2, win95pts or andes."""
+    return gzip.decompress((files("pgmpy") / "utils" / "example_models" / f"{name}.bif.gz").read_bytes()).decode()
+
+
+@cache
+def published(name: str) -> pgm.Network:
+    """A published network with its states renamed s0, s1, ..., so that no peer takes them for numbers."""
+    network = read_bif(published_text(name))
+    states = {variable: tuple(f"s{i}" for i in range(len(own))) for variable, own in network.states.items()}
+    return pgm.Network(network.dag, states, network.tables)
+
+
+def cold(data: pgm.Dataset) -> pgm.Dataset:
+    """The same rows, with nothing remembered about them or about any truth."""
+    cached_marginal.cache_clear()
+    return pgm.Dataset(data.states, data.codes)
+
+
+def agrum_network(network: pgm.Network) -> gum.BayesNet:
+    converted = gum.BayesNet()
+    for name in network.variables:
+        converted.add(gum.LabelizedVariable(name, name, list(network.states[name])))
+    for name, parents in network.dag.parents.items():
+        for parent in reversed(parents):  # pyAgrum's first parent changes fastest
+            converted.addArc(parent, name)
+        converted.cpt(name).fillWith(network.tables[name].ravel().tolist())
+    return converted
+
+
+def pgmpy_network(network: pgm.Network) -> object:
+    from pgmpy.factors.discrete import TabularCPD
+    from pgmpy.models import DiscreteBayesianNetwork
+
+    converted = DiscreteBayesianNetwork()
+    converted.add_nodes_from(network.variables)
+    converted.add_edges_from(network.dag.edges)
+    for name, table in network.tables.items():
+        *parent_sizes, n_states = table.shape
+        states = {member: list(network.states[member]) for member in network.dag.family(name)}
+        parents = list(network.dag.parents[name]) or None
+        columns = table.reshape(-1, n_states).T
+        converted.add_cpds(TabularCPD(name, n_states, columns, parents, parent_sizes or None, state_names=states))
+    return converted
+
+
+def agrum_learner(frame: pd.DataFrame, network: pgm.Network) -> gum.BNLearner:
+    """A learner that has loaded the rows, and knows every state even if the rows lack it."""
+    return gum.BNLearner(frame, agrum_network(network))
