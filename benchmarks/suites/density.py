@@ -21,10 +21,9 @@ def agrum_sample(truth: gum.BayesNet, n_rows: int) -> gum.BNDatabaseGenerator:
 
 def agrum_risk(truth: gum.BayesNet, model: gum.BayesNet) -> float:
     """The exact risk, family by family. pyAgrum's own exact distance enumerates the joint."""
-    inference, risk = gum.VariableElimination(truth), 0.0
+    risk = 0.0
     for name in model.names():
-        table = model.cpt(name)
-        inference.eraseAllJointTargets()
+        table, inference = model.cpt(name), gum.VariableElimination(truth)
         inference.addJointTarget(set(table.names))
         joint = inference.jointPosterior(set(table.names)).reorganize(list(table.names))
         risk -= xlogy(joint.toarray(), table.toarray()).sum()
