@@ -10,32 +10,38 @@ from pgm_core.models.variables import Floats, Integers, cell_index
 
 MAX_ROWS = 20_000_000
 MAX_SAMPLED_CELLS = 1_000_000_000
+TICKETS = 2**31  # each draw is a lottery with this many tickets: whole numbers are twice as fast as floats
+STRETCH = 0x9E3779B97F4A7C15F39CC0605CEDC835  # the distance between independent streams in numpy's PCG64.jumped
 
 
 def forward_sample(dag: DAG, tables: Mapping[str, Floats], n_rows: int, rng: Seed) -> dict[str, Integers]:
     """Draw all rows at once, a column at a time.
 
-    Each variable has a random stream of its own, so a larger sample begins with the smaller one.
+    Each variable reads its own stretch of the random stream, so a larger sample begins with the smaller one.
     """
     check_count("The number of rows", n_rows)
     most = min(MAX_ROWS, MAX_SAMPLED_CELLS // len(dag.variables))
     if n_rows > most:
         raise TooLargeError(f"A sample of {n_rows:,} rows is too large. Ask for at most {most:,}.")
-    streams = dict(zip(dag.variables, generator(rng).spawn(len(dag.variables)), strict=True))
+    stream = np.random.PCG64(generator(rng).integers(2**63))
+    n_words = (int(n_rows) + 1) // 2  # 64 random bits make two tickets
     columns: dict[str, Integers] = {}
     for variable in dag.topological_order:
+        tickets = stream.random_raw(n_words).view(np.uint32)[:n_rows]
+        tickets >>= 1
+        stream.advance(STRETCH - n_words)
         table = tables[variable]
         table_rows = cell_index([columns[parent] for parent in dag.parents[variable]], table.shape[:-1], n_rows)
-        columns[variable] = _pick_states(table, table_rows.astype(np.intp), streams[variable].random(n_rows))
+        columns[variable] = _winning_states(table, table_rows, tickets)
     return {variable: columns[variable] for variable in dag.variables}
 
 
-def _pick_states(table: Floats, table_rows: Integers, uniforms: Floats) -> Integers:
-    """Cut [0, 1) into one interval per state, and see in which each uniform number lands."""
+def _winning_states(table: Floats, table_rows: Integers, tickets: Integers) -> Integers:
+    """Each state holds a run of tickets as long as its probability. Find the run of each drawn ticket."""
     n_states = table.shape[-1]
-    cuts = table.reshape(-1, n_states).cumsum(axis=1)
-    cuts /= cuts[:, -1:]  # so that rounding leaves no room for a last state of probability zero
-    states = np.zeros(len(uniforms), dtype=np.min_scalar_type(n_states - 1))
-    for cut in cuts.T[:-1]:
-        states += uniforms >= cut.take(table_rows)
+    run_ends = np.rint(table.reshape(-1, n_states).cumsum(axis=1).T * TICKETS).astype(np.uint32)
+    states = np.zeros(len(tickets), dtype=np.min_scalar_type(n_states - 1))
+    rows = table_rows.astype(np.intp) if table.ndim > 1 else 0
+    for ends in run_ends[:-1]:
+        states += (tickets >= ends.take(rows, mode="clip")).view(np.uint8)  # "clip" skips a slow bounds check
     return states
