@@ -6,13 +6,15 @@ and rise once they only capture the sample's accidents (Koller and Friedman, sec
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from pgm_core.errors import Seed, check_count, check_strength, generator
 from pgm_core.evaluation.divergence import entropy
+from pgm_core.evaluation.estimate import SampledTruth
+from pgm_core.evaluation.likelihood import ZeroCell
 from pgm_core.experiments.path_fit import PathFit
 from pgm_core.experiments.replicates import replicate
 from pgm_core.learning.parameters import fit
@@ -34,17 +36,20 @@ class ComplexityCurve:
     train_log_loss: Floats
     validation_log_loss: Floats
     true_log_loss: Floats
+    validation_zero_cells: list[ZeroCell | None]  # for each step, the cause of an infinite loss
+    true_zero_cells: list[ZeroCell | None]
+    kl_standard_error: Floats | None  # None unless the truth is a SampledTruth
 
-    @property
+    @cached_property
     def kl(self) -> Floats:
         return np.maximum(self.true_log_loss - self.entropy, 0)
 
-    @property
+    @cached_property
     def best_by_validation(self) -> int:
         """The step that a practitioner would pick. Of equal models, the simplest."""
         return first_best(-self.validation_log_loss)
 
-    @property
+    @cached_property
     def best_by_truth(self) -> int:
         """The step nearest the truth, which only a simulation can know."""
         return first_best(-self.true_log_loss)
@@ -94,6 +99,9 @@ def complexity_curve(
         train_log_loss=models.log_loss(train),
         validation_log_loss=models.log_loss(validation),
         true_log_loss=models.log_loss(truth),
+        validation_zero_cells=models.zero_cells(validation),
+        true_zero_cells=models.zero_cells(truth),
+        kl_standard_error=models.kl_standard_error(truth) if isinstance(truth, SampledTruth) else None,
     )
 
 

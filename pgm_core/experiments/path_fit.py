@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pgm_core.errors import check_strength
-from pgm_core.evaluation.likelihood import ZeroCell, family_log_loss, worst_zero_cell
+from pgm_core.evaluation.estimate import SampledTruth
+from pgm_core.evaluation.likelihood import ZeroCell, family_log_loss, row_log_probabilities, worst_zero_cell
 from pgm_core.learning.parameters import estimate_table
 from pgm_core.learning.path import ModelPath
 from pgm_core.models.source import Source
@@ -57,6 +58,8 @@ class PathFit:
 
     def zero_cells(self, source: Source) -> list[ZeroCell | None]:
         """For each step, the most probable cell that makes its loss infinite, or None where the loss is finite."""
+        if all(table.all() for tables in self.tables.values() for table in tables):
+            return [None] * len(self.path)
         worst: list[list[ZeroCell | None]] = [[None] * len(self.path) for _ in self.tables]
         for row, (first_step, family, joint), table in self._families(source):
             cell = worst_zero_cell(self.path.states, family, joint, table)
@@ -65,6 +68,24 @@ class PathFit:
             max(filter(None, cells), key=lambda cell: cell.probability, default=None)
             for cells in zip(*worst, strict=True)
         ]
+
+    def kl_standard_error(self, truth: SampledTruth) -> Floats:
+        """For each step, the standard error of KL as estimated from the truth's reference rows."""
+        rows = truth.reference.with_states(self.path.states)
+        log_ratios = row_log_probabilities(truth, rows)
+        changes = sorted(
+            (first_step, variable, family, table)
+            for variable, tables in self.tables.items()
+            for (first_step, family), table in zip(self.path.families(variable).items(), tables, strict=True)
+        )
+        terms: dict[str, Floats | float] = dict.fromkeys(self.tables, 0.0)
+        errors = np.empty(len(self.path))
+        for step, variable, family, table in changes:
+            term = np.log(table, where=table > 0, out=np.zeros(table.shape)).take(rows.cells(family))
+            log_ratios += terms[variable] - term
+            terms[variable] = term
+            errors[step] = log_ratios.std(ddof=1) / np.sqrt(len(rows))
+        return np.where(np.isinf(self.log_loss(truth)), 0, errors)  # one impossible row proves KL infinite
 
     def _families(self, source: Source) -> Iterator[tuple[int, FamilyOnPath, Floats]]:
         source = source.with_states(self.path.states)

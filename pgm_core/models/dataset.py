@@ -1,5 +1,6 @@
 """Rows of discrete observations, and the counts that all learning starts from."""
 
+import hashlib
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -59,6 +60,14 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset: {self.n_rows:,} rows of {len(self.variables)} variables>"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the names and rows: the same for the same content, in any process."""
+        digest = hashlib.sha256(repr(self.states).encode())
+        for variable in self.variables:
+            digest.update(self.codes[variable].tobytes())
+        return digest.hexdigest()
 
     def take(self, rows: slice | Integers | NDArray[np.bool_]) -> Self:
         """Some of the rows. The states stay, whether or not they still occur."""

@@ -1,0 +1,90 @@
+// The only file that knows Streamlit. Each export is a component that pgm_lab/shell mounts.
+
+import { html } from "./dom.js";
+import { Stage } from "./stage.js";
+
+const OVERDUE = 700; // ms; after this long, a newer request may overtake the one in flight
+const SLOW = 1000; // ms; after a reply this slow, sliders send on release only
+
+const loaded = (tag, attributes) =>
+  new Promise((onload, onerror) => document.head.append(html(tag, { ...attributes, onload, onerror })));
+const beside = (file) => new URL(file, import.meta.url);
+const ready = Promise.all([
+  loaded("link", { rel: "stylesheet", href: beside("page.css") }),
+  loaded("link", { rel: "stylesheet", href: beside("stage.css") }),
+  loaded("script", { src: beside("plotly.min.js") }),
+]).then(() => document.fonts.ready);
+
+// Sending every drag event would starve the page, so one request is in flight and the newest changes wait.
+class Requests {
+  number = Date.now(); // above any number that an earlier stage on this connection used
+  waiting = {};
+  sent = {};
+  lastWait = 0;
+
+  add(changes, { dragging } = {}) {
+    const news = Object.entries(changes).filter(([name, text]) => name in this.waiting || this.sent[name] !== text);
+    Object.assign(this.waiting, Object.fromEntries(news));
+    this.onHold = dragging && this.lastWait > SLOW;
+    this.flush();
+  }
+
+  flush() {
+    clearTimeout(this.timer);
+    if (this.onHold || !Object.keys(this.waiting).length) return;
+    const waited = this.sentAt ? performance.now() - this.sentAt : Infinity;
+    if (waited < OVERDUE) return (this.timer = setTimeout(() => this.flush(), OVERDUE - waited));
+    if (this.sentAt) this.lastWait = Math.max(this.lastWait, 2 * waited);
+    this.sent = this.unconfirmed; // an overtaken request may never be applied, so its changes go again
+    this.waiting = {};
+    this.sentAt = performance.now();
+    this.trigger("event", { number: ++this.number, changes: this.sent });
+  }
+
+  answered(number) {
+    if (number !== this.number || !this.sentAt) return;
+    this.lastWait = performance.now() - this.sentAt;
+    this.sent = {};
+    this.sentAt = null;
+    this.flush();
+  }
+
+  get unconfirmed() {
+    return { ...this.sent, ...this.waiting };
+  }
+}
+
+const mounts = new WeakMap();
+
+export async function stage({ data, parentElement, setTriggerValue }) {
+  await ready;
+  if (!mounts.has(parentElement)) {
+    const requests = new Requests();
+    const stage = new Stage(parentElement, (changes, how) => {
+      requests.add(changes, how);
+      stage.element.ariaBusy = Boolean(requests.sentAt);
+    });
+    mounts.set(parentElement, { requests, stage });
+  }
+  const { requests, stage } = mounts.get(parentElement);
+  const { scene, answered } = JSON.parse(new TextDecoder().decode(data));
+  requests.trigger = setTriggerValue;
+  requests.answered(answered); // first, so that the server works on the next request while this one is drawn
+  stage.show(scene, requests.unconfirmed);
+  stage.element.ariaBusy = Boolean(requests.sentAt);
+  return () => {
+    mounts.delete(parentElement);
+    stage.destroy();
+  };
+}
+
+let knownAs;
+
+// Keep the address bar equal to the settings. Streamlit's own way adds a history entry for every change.
+export function address({ data: { link, visitor }, setTriggerValue }) {
+  if (knownAs && knownAs !== visitor) return location.reload(); // the server has forgotten us, but the address has not
+  knownAs = visitor;
+  const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
+  const query = [link, new URLSearchParams(embedding).toString()].filter(Boolean).join("&");
+  history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
+}

@@ -1,0 +1,68 @@
+// A table. Each of its sheets is built when it is first shown.
+
+import { atStep, html, refill } from "./dom.js";
+import { Panel } from "./panel.js";
+
+export class Table extends Panel {
+  sized = false;
+
+  constructor(stage) {
+    super(stage);
+    this.caption = html("footer");
+    this.element.append(this.caption);
+    this.body.tabIndex = 0; // it may scroll
+    this.body.role = "group";
+  }
+
+  prepare() {
+    const { close, title } = this.panel;
+    const button = html("button", { class: "close", "aria-label": `Close ${title}`, onclick: () => this.stage.send(close) }, "×");
+    this.extras.replaceChildren(...(close ? [button] : []));
+    this.body.ariaLabel = title;
+    this.built = [];
+    this.shown = null;
+    this.seek(this.stage.step); // a fitted table takes its room before the other panels are measured
+  }
+
+  draw() {
+    this.shown = null; // only now that it is on the page can it scroll
+  }
+
+  cell(cell, key) {
+    if (typeof cell === "string") return html("td", {}, cell);
+    const { text, note, bar, tick, role = "", tone = "", changes } = cell;
+    const onclick = () => this.stage.send(changes);
+    return html(
+      "td",
+      { class: `${role} ${tone} ${bar === undefined ? "" : "barred"}` },
+      changes ? html("button", { "data-key": key, onclick }, text) : html("span", { class: "value" }, text),
+      note && html("small", {}, note),
+      bar !== undefined &&
+        html(
+          "div",
+          { class: "track" },
+          html("div", { class: "bar", style: `width: ${100 * bar}%` }),
+          tick !== undefined && html("div", { class: "tick", style: `left: ${100 * tick}%` }),
+        ),
+    );
+  }
+
+  build({ header, rows, focus }) {
+    const row = (cells, r) => html("tr", { class: r === focus && "focus" }, cells.map((cell, c) => this.cell(cell, `${r} ${c}`)));
+    const head = html("tr", {}, header.map((name) => html(name ? "th" : "td", {}, name)));
+    return html("table", {}, html("thead", {}, head), html("tbody", {}, rows.map(row)));
+  }
+
+  seek(step) {
+    const { sheets, sheet_at } = this.panel;
+    const index = sheet_at.length ? atStep(sheet_at, step) : Math.min(step, sheets.length - 1);
+    if (index === this.shown) return;
+    this.shown = index;
+    refill(this.body, [(this.built[index] ??= this.build(sheets[index]))]);
+    this.caption.textContent = sheets[index].caption;
+    const focus = this.body.querySelector(".focus");
+    const cell = focus?.querySelector(".alarm");
+    if (focus) this.body.scrollTop = focus.offsetTop - this.body.clientHeight / 2;
+    if (cell) this.body.scrollLeft = cell.offsetLeft + cell.offsetWidth - this.body.clientWidth + 2;
+  }
+}

@@ -1,0 +1,102 @@
+"""A graph whose edges change with the main slider, while its variables stay in place."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from pgm_core import DAG
+from pgm_core.models.dag import Edge
+from pgm_lab.panels.layout import layered
+from pgm_lab.scene import Json
+
+KINDS = {
+    "correct": "The truth has this edge too.",
+    "reversed": "The truth has this edge the other way round. Often no data can tell the two apart.",
+    "spurious": "The truth has no such edge.",
+    "missing": "The truth has this edge, and the model does not.",
+}
+
+
+class Arrow(NamedTuple):
+    parent: str
+    child: str
+    kind: str = "plain"  # or one of KINDS, or "cycle"
+    directed: bool = True
+    weight: float | None = None  # from 0 to 1, drawn as thickness
+
+
+class Node(NamedTuple):
+    """How a variable differs from the rest, and which settings a click on it changes."""
+
+    tone: str = ""  # selected, target, evidence or hidden
+    tag: str = ""  # shown after the name
+    changes: Mapping[str, str | None] | None = None
+
+
+@dataclass(frozen=True)
+class Graph:
+    id: str
+    title: str
+    frame: DAG  # lends its layout
+    steps: Sequence[Sequence[Arrow]]  # for each step, or one for all
+    nodes: Mapping[str, Node] = field(default_factory=dict)
+    scale: str = ""
+    legend: Sequence[str] = ()  # kinds of edge to count
+    is_truth: bool = False
+    pairs: str = ""  # a setting that receives two variables, picked one after the other
+    height: float = 1
+
+    def concealed(self) -> Self | None:
+        steps = [[arrow._replace(kind="plain") for arrow in step if arrow.kind != "missing"] for step in self.steps]
+        return None if self.is_truth else replace(self, steps=steps, legend=())
+
+    def payload(self) -> Json:
+        counts = [Counter(arrow.kind for arrow in step) for step in self.steps]
+        return {
+            "kind": "graph",
+            "id": self.id,
+            "title": self.title,
+            "scale": self.scale,
+            "height": self.height,
+            "rows": [
+                [{"name": name, "x": x, **self.nodes.get(name, Node())._asdict()} for name, x in row]
+                for row in layered(self.frame)
+            ],
+            "arrows": _spans(self.steps),
+            "steps": len(self.steps),
+            "variables": self.frame.variables,
+            "legend": [
+                {"kind": kind, "help": KINDS[kind], "counts": [count[kind] for count in counts]} for kind in self.legend
+            ],
+            "pairs": self.pairs,
+        }
+
+
+def judged(graphs: Iterable[Sequence[Edge]], truth: DAG) -> list[list[Arrow]]:
+    """Each graph's edges as correct, reversed or spurious, with the true edges that it is missing."""
+    known = {edge: Arrow(*edge, "correct") for edge in truth.edges}
+    known |= {(child, parent): Arrow(child, parent, "reversed") for parent, child in truth.edges}
+    missing = [(edge, edge[::-1], Arrow(*edge, "missing")) for edge in truth.edges]
+    steps = []
+    for edges in graphs:
+        present = set(edges)
+        known |= {edge: Arrow(*edge, "spurious") for edge in present - known.keys()}
+        absent = [arrow for edge, back, arrow in missing if edge not in present and back not in present]
+        steps.append(absent + [known[edge] for edge in edges])
+    return steps
+
+
+def _spans(steps: Sequence[Sequence[Arrow]]) -> list[Json]:
+    """Each arrow once for every run of steps in which it is drawn, rather than once a step."""
+    spans = []
+    since: dict[Arrow, int] = {}
+    for step, arrows in enumerate([*steps, []]):
+        present = set(arrows)
+        spans += [
+            {**arrow._asdict(), "first": since.pop(arrow), "last": step - 1}
+            for arrow in list(since)
+            if arrow not in present
+        ]
+        since.update({arrow: step for arrow in arrows if arrow not in since})
+    return spans

@@ -1,0 +1,53 @@
+"""A table whose cells may hold bars, and which may change with the main slider."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from pgm_lab.scene import Json
+
+
+class Cell(NamedTuple):
+    text: str
+    note: str = ""  # small print beside the text
+    bar: float | None = None  # from 0 to 1
+    tick: float | None = None  # where the truth lies on the bar's scale
+    role: str = ""  # colours the bar, or without one the text
+    tone: str = ""  # alarm, muted or strong
+    changes: Mapping[str, str | None] | None = None  # makes the cell a button
+
+
+class Sheet(NamedTuple):
+    """The table at one step."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell | str]]
+    caption: str = ""
+    focus: int | None = None  # a row to highlight and keep in view
+
+
+@dataclass(frozen=True)
+class Table:
+    id: str
+    title: str
+    sheets: Sequence[Sheet]
+    sheet_at: Sequence[int] = ()  # for each step, if sheets are not one a step
+    scale: str = ""
+    close: Mapping[str, str | None] | None = None  # the settings that its close button changes
+    height: float = 1  # 0 fits the content
+    secret: bool = True
+
+    def concealed(self) -> Self | None:
+        return None if self.secret else self
+
+    def payload(self) -> Json:
+        sheets = [{**sheet._asdict(), "rows": [list(map(_cell, row)) for row in sheet.rows]} for sheet in self.sheets]
+        return {**vars(self), "kind": "table", "sheets": sheets}
+
+
+def _cell(cell: Cell | str) -> Json | str:
+    return (
+        cell
+        if isinstance(cell, str)
+        else {name: value for name, value in cell._asdict().items() if value not in (None, "")}
+    )

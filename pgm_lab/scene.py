@@ -1,0 +1,162 @@
+"""A scene: everything that the stage shows, at every step of its main slider.
+
+The whole sweep is sent once, and the browser scrubs through it. The browser draws and computes no statistics.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, Self
+
+import orjson
+
+from pgm_lab.controls import SEED
+from pgm_lab.settings import Choice, Number
+from pgm_lab.visit import Visit
+
+Json = dict[str, Any]
+
+
+class Panel(Protocol):
+    """One picture. Each kind has a class in `pgm_lab/panels` and a file of the same name in `assets/stage`."""
+
+    @property
+    def id(self) -> str: ...
+
+    def payload(self) -> Json:
+        """What the browser needs to draw it."""
+
+    def concealed(self) -> Self | None:
+        """The panel without what validation rows or the truth reveal, or None if nothing is left."""
+
+
+@dataclass(frozen=True)
+class Slider:
+    """A slider that sends its value while it is dragged. A scene's `scrubber` sends it on release only."""
+
+    setting: Number[Any]
+    captions: Sequence[str] = ()  # for each stop, in place of its value
+
+    @property
+    def name(self) -> str:
+        return self.setting.name
+
+    def payload(self, visit: Visit) -> Json:
+        stops = self.setting.stops_with(visit[self.setting])
+        captions = self.captions or [self.setting.show(stop) for stop in stops]
+        return _control("slider", self.setting, visit, [self.setting.text(stop) for stop in stops], captions)
+
+
+@dataclass(frozen=True)
+class Picker:
+    """A choice: a row of tabs if its options are all in view, and otherwise a drop-down list."""
+
+    setting: Choice
+
+    @property
+    def name(self) -> str:
+        return self.setting.name
+
+    def payload(self, visit: Visit) -> Json:
+        options = self.setting.options
+        return _control(
+            "tabs" if self.setting.in_view else "menu", self.setting, visit, list(options), list(options.values())
+        )
+
+
+@dataclass(frozen=True)
+class Button:
+    """A button that changes settings. A value of None goes back to the default."""
+
+    name: str
+    label: str
+    help: str
+    changes: Mapping[str, str | None]
+    with_scrubber: str = ""  # a setting that also receives the main slider's position
+
+    def payload(self, visit: Visit) -> Json:
+        return {"kind": "button", **vars(self), "disabled": not self.changes and not self.with_scrubber}
+
+
+Control = Slider | Picker | Button
+
+
+def new_sample(visit: Visit) -> Button:
+    seed = str((visit[SEED] + 1) % len(SEED.stops))
+    return Button("seed", "New sample", "Draw other rows from the same truth.", {"seed": seed})
+
+
+@dataclass(frozen=True)
+class Column:
+    """Panels above one another. `width` is its share of the stage."""
+
+    panels: Sequence[Panel]
+    width: float = 1
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    hint: str  # what to try
+    columns: Sequence[Column]
+    verdicts: Sequence[str]  # for each step, or one for all
+    scrubber: Slider | None = None
+    controls: Sequence[Control] = ()
+    tabs: Picker | None = None  # the lab's parts
+    notes: Sequence[str] = ()
+    facts: Mapping[str, float | str] = field(default_factory=dict)  # for the text and the questions of lessons
+
+    def only(self, panels: Collection[str] | None, controls: Collection[str] | None) -> Self:
+        """The scene with just the named panels and controls. None keeps them all."""
+        scene = self._with_panels(lambda panel: panel if panels is None or panel.id in panels else None)
+        return replace(scene, controls=[c for c in self.controls if controls is None or c.name in controls])
+
+    def concealed(self, verdict: str) -> Self:
+        """The scene before the class has guessed."""
+        return replace(self._with_panels(lambda panel: panel.concealed()), verdicts=[verdict])
+
+    def _with_panels(self, change: Callable[[Panel], Panel | None]) -> Self:
+        columns = [replace(column, panels=list(filter(None, map(change, column.panels)))) for column in self.columns]
+        return replace(self, columns=[column for column in columns if column.panels])
+
+    def payload(self, visit: Visit) -> Json:
+        return {
+            "title": self.title,
+            "hint": self.hint,
+            "notes": self.notes,
+            "tabs": self.tabs and self.tabs.payload(visit),
+            "scrubber": self.scrubber and self.scrubber.payload(visit),
+            "controls": [control.payload(visit) for control in self.controls],
+            "columns": [
+                {"width": column.width, "panels": [panel.payload() for panel in column.panels]}
+                for column in self.columns
+            ],
+            "verdicts": self.verdicts,
+            # Axes hold still for as long as this stays the same.
+            "experiment": sorted(
+                (name, text)
+                for name, text in visit.used.items()
+                if name not in (SEED.name, self.scrubber and self.scrubber.name)
+            ),
+        }
+
+
+View = Callable[[Visit], Scene]
+
+
+def encode(payload: object) -> bytes:
+    """JSON for the browser. Arrays become lists, and numbers that JSON lacks become null."""
+    return orjson.dumps(payload, default=lambda array: array.tolist(), option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _control(
+    kind: str, setting: Choice | Number[Any], visit: Visit, values: list[str], captions: Sequence[str]
+) -> Json:
+    return {
+        "kind": kind,
+        "name": setting.name,
+        "label": setting.label,
+        "help": setting.help,
+        "values": values,
+        "captions": captions,
+        "value": setting.text(visit[setting]),
+    }

@@ -1,0 +1,43 @@
+"""Serving the app's JavaScript and CSS, and plotly's, from the app's own address."""
+
+import hashlib
+import json
+from functools import cache
+
+import plotly
+import streamlit as st
+from starlette.responses import FileResponse
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from streamlit.components.v2.types import ComponentRenderer
+
+from pgm_lab.paths import ASSETS, PLOTLY_JS
+
+
+@cache
+def prefix() -> str:
+    """The assets' address. It changes with their content, so that no browser keeps an old copy."""
+    digest = hashlib.sha256(plotly.__version__.encode())
+    for path in sorted((ASSETS / "stage").iterdir()):
+        digest.update(path.read_bytes())
+    base = st.get_option("server.baseUrlPath").strip("/")  # routes of our own do not get it from Streamlit
+    return f"{'/' if base else ''}{base}/stage-{digest.hexdigest()[:10]}"
+
+
+def routes() -> list[BaseRoute]:
+    forever = {"Cache-Control": "max-age=31536000, immutable"}
+    return [
+        Route(
+            f"{prefix()}/plotly.min.js",
+            lambda _: FileResponse(PLOTLY_JS, media_type="text/javascript", headers=forever),
+        ),
+        Mount(prefix(), StaticFiles(directory=ASSETS / "stage")),
+    ]
+
+
+@cache
+def component(function: str) -> ComponentRenderer:
+    """A Streamlit component that is one function of assets/stage/streamlit.js."""
+    module = f"new URL({json.dumps(prefix() + '/streamlit.js')}, location.href)"
+    script = f"const adapter = await import({module});\nexport default adapter.{function};"
+    return st.components.v2.component(f"pgm_lab_{function}", js=script, isolate_styles=False)  # plotly styles the page

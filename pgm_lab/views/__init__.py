@@ -1,0 +1,1 @@
+"""Views: each reads settings, runs experiments and returns a scene. None of them knows Streamlit."""

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+
+import pgm_core as pgm
+from pgm_lab import runner
+from pgm_lab.runner import Call
+from pgm_lab.visit import Visit
+
+
+def test_the_cache_is_keyed_by_content():
+    first, same, other = (pgm.random_network(rng=seed) for seed in (1, 1, 2))
+    curves = [
+        Visit({}).run(pgm.complexity_curve, truth, n_train=20, n_validation=20, rng=0) for truth in (first, same, other)
+    ]
+    assert curves[0] is curves[1] is not curves[2]
+
+
+def test_the_cache_is_bounded_by_size():
+    truth = pgm.load_network("alarm")
+    calls = [Call(pgm.Network.sample, (truth, 500_000), {"rng": seed}) for seed in range(5)]  # 18 MB each
+    for call in calls:
+        runner.run(call)
+    assert [runner.is_cached(call) for call in calls] == [False, False, True, True, True]
+
+
+def test_long_work_runs_in_another_process():
+    assert runner.run(Call(os.getpid, (), {}), lambda share: None, long=True) != os.getpid()
+
+
+def test_work_is_dropped_when_its_visitor_moves_on():
+    class MovedOn(Exception):
+        pass
+
+    def progress(share):
+        raise MovedOn
+
+    call = Call(pgm.complexity_replicates, (pgm.load_network("alarm"), 100, 100), {"n_replicates": 100_000})
+    with pytest.raises(MovedOn):
+        runner.run(call, progress)
+    assert not runner.is_cached(call)
+
+
+def test_postponed_work_gives_the_same_record_as_work_done_here():
+    visit, truth = Visit({}, progress=lambda share: None), pgm.load_network("asia")
+    assert visit.later(pgm.complexity_replicates, truth, 30, 30, n_replicates=3, rng=7) is None
+    runner.run(*visit.postponed, visit.progress)
+    record = visit.later(pgm.complexity_replicates, truth, 30, 30, n_replicates=3, rng=7)
+    assert record.to_frame().equals(pgm.complexity_replicates(truth, 30, 30, n_replicates=3, rng=7).to_frame())
