@@ -150,4 +150,4 @@ def _content(value: Any) -> Hashable:
             return tuple((name, _content(item)) for name, item in value.items())
         case list() | tuple():
             return tuple(map(_content, value))
-    return _keys_of_records[value]
+    return value if isinstance(value, pgm.Rules) else _keys_of_records[value]

@@ -5,6 +5,7 @@ A setting travels as text: in the link, in the visitor's state and in the stage'
 
 import csv
 import io
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
 Numeric = TypeVar("Numeric", int, float)
+
+LONGEST_TEXT = 4000
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Number(Setting[Numeric]):
         return self.named.get(value) or f"{value:,}".removesuffix(".0")
 
     def stops_with(self, value: Numeric) -> list[Numeric]:
-        return sorted({*self.stops, value})
+        return list(self.stops) if value in self.stops else sorted([value, *list(self.stops)])
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,18 @@ class Several(Setting[tuple[str, ...]]):
 
     def text(self, value: tuple[str, ...]) -> str:
         return join_list(value)
+
+
+@dataclass(frozen=True)
+class Text(Setting[str]):
+    """What the stage has noted down, in a form that its view reads. It has no widget."""
+
+    pattern: str
+
+    def parse(self, text: str) -> str:
+        if len(text) > LONGEST_TEXT or not re.fullmatch(self.pattern, text):
+            raise ValueError("as the app wrote it")
+        return text
 
 
 def join_list(items: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 
+from pgm_core.catalog import coronary
 from pgm_core.catalog.commute import commute_network
 from pgm_core.catalog.random import random_network
 from pgm_core.errors import check_known
@@ -62,6 +63,12 @@ CATALOG = {
         "Alarm",
         "Monitors watch the heart and lungs of a patient on a ventilator.",
         "Beinlich, Suermondt, Chavez and Cooper, 1989",
+    ),
+    "coronary": Truth(
+        "Coronary",
+        "Six risk factors for heart disease in 1,841 men: a smoothed joint table, and no sparse network.",
+        coronary.CREDIT,
+        coronary.coronary_network,
     ),
     "random": Truth(
         "Random",

@@ -17,12 +17,17 @@ from pgm_core.errors import InputError
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, States
+from pgm_core.models.variables import Floats, Integers, States
 
 
 def family_log_loss(joint: Floats, table: Floats) -> float:
     """One family's share of the log-loss. A cell that never happens costs nothing, even at probability zero."""
     return 0.0 - float(xlogy(joint, table).sum())
+
+
+def stacked_log_loss(weights: Floats | Integers, tables: Floats) -> Floats:
+    """`family_log_loss` for a stack of tables, each given as rows. Counts as weights give a sum over rows of data."""
+    return 0.0 - xlogy(weights, tables).sum(axis=(-2, -1))
 
 
 def log_loss_by_variable(model: Network, source: Source) -> dict[str, float]:

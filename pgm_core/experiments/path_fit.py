@@ -14,6 +14,7 @@ from pgm_core.evaluation.estimate import SampledTruth
 from pgm_core.evaluation.likelihood import ZeroCell, family_log_loss, row_log_probabilities, worst_zero_cell
 from pgm_core.learning.parameters import estimate_table
 from pgm_core.learning.path import ModelPath
+from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.source import Source
 from pgm_core.models.variables import Floats
 
@@ -33,6 +34,20 @@ def family_joints(path: ModelPath, source: Source, variable: str) -> list[Family
     while len(joints) < len(families):
         joints.append(joints[-1].sum(axis=-2))  # without the newest parent
     return [FamilyOnPath(*entry, joint) for entry, joint in zip(families.items(), reversed(joints), strict=True)]
+
+
+def path_scores(path: ModelPath, scorer: FamilyScorer) -> Floats:
+    """The score of each step's graph."""
+    shares = np.empty((len(path.states), len(path)))
+    for row, variable in enumerate(path.states):
+        for first_step, family in path.families(variable).items():
+            shares[row, first_step:] = scorer.family(variable, family[:-1])
+    return shares.sum(axis=0)
+
+
+def extended(values: Floats, n_steps: int) -> Floats:
+    """A path's values for exactly `n_steps` steps. A path that ends early keeps its last model."""
+    return values[np.minimum(np.arange(n_steps), len(values) - 1)]
 
 
 class PathFit:

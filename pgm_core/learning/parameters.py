@@ -14,7 +14,7 @@ from pgm_core.errors import check_strength
 from pgm_core.models.dag import DAG
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, table_shape
+from pgm_core.models.variables import Floats, Integers, table_shape
 
 
 def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Network:
@@ -34,12 +34,14 @@ def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Net
 
 
 def estimate_table(joint: Floats, prior_weight: float) -> Floats:
-    """Turn P(parents, child) into P̃(child | parents). The prior's weight is α / M: imaginary rows per real row.
+    """Turn P(parents, child) into P̃(child | parents). The prior's weight is α / M: imaginary rows per real row."""
+    return estimate_rows(joint, prior_weight / joint.size)
 
-    A row of the table with neither data nor prior is uniform.
-    """
-    weights = joint + prior_weight / joint.size
+
+def estimate_rows(counts: Floats | Integers, imaginary: float | Floats) -> Floats:
+    """Add the imaginary count to each cell, and scale each row to sum to one. A row with nothing in it is uniform."""
+    weights = counts + imaginary
     totals = weights.sum(axis=-1, keepdims=True)
-    if prior_weight / joint.size > 0:
+    if isinstance(imaginary, float) and imaginary > 0:
         return weights / totals
-    return np.divide(weights, totals, out=np.full(joint.shape, 1 / joint.shape[-1]), where=totals > 0)
+    return np.divide(weights, totals, out=np.full(weights.shape, 1 / weights.shape[-1]), where=totals > 0)

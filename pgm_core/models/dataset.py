@@ -106,6 +106,25 @@ class Dataset:
             rows = rows[..., np.newaxis, :] & self.row_sets(name)
         return np.bitwise_count(rows).sum(axis=-1, dtype=np.uint32).astype(np.intp)
 
+    def counts_by_group(self, family: Sequence[str], groups: Integers, n_groups: int) -> Integers:
+        """A family's counts within each group of rows, such as a fold. The axes are group, parents and child."""
+        shape = table_shape(self.states, family)
+        index = np.multiply(groups, math.prod(shape), dtype=np.intp)
+        index += self.cells(family)
+        return np.bincount(index, minlength=n_groups * math.prod(shape)).reshape(n_groups, -1, shape[-1])
+
+    def distinct_rows(self) -> tuple[Integers, Integers]:
+        """Where each distinct row first occurs, and for every row which distinct row it is."""
+        kinds, n_kinds = np.zeros(self.n_rows, dtype=np.int64), 1
+        for name, column in self.codes.items():
+            if n_kinds * len(self.states[name]) >= 2**63:
+                kinds, n_kinds = pd.factorize(kinds)[0], self.n_rows
+            kinds *= len(self.states[name])
+            kinds += column
+            n_kinds *= len(self.states[name])
+        kinds = pd.factorize(kinds)[0]  # numbered in order of first appearance
+        return np.flatnonzero(np.diff(np.maximum.accumulate(kinds), prepend=-1)), kinds
+
     def marginal(self, variables: Sequence[str]) -> Floats:
         """The empirical distribution of `variables`: the share of rows in each cell."""
         if not self.n_rows:

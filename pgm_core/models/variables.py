@@ -59,6 +59,11 @@ def free_parameters(states: States, family: Sequence[str]) -> int:
     return math.prod(len(states[parent]) for parent in parents) * (len(states[child]) - 1)
 
 
+def as_rows(table: NDArray[Any]) -> NDArray[Any]:
+    """A family's table with one row for each configuration of the parents."""
+    return table.reshape(-1, table.shape[-1])
+
+
 def cell_index(columns: Sequence[Integers], shape: Sequence[int], n_rows: int) -> Integers:
     """Number the cell of a table that each row falls in, the last column counting fastest."""
     index = np.zeros(n_rows, dtype=np.min_scalar_type(math.prod(shape)))  # narrow integers are faster

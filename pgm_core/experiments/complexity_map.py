@@ -1,0 +1,63 @@
+"""KL over sample size and complexity together: the more rows, the more edges they can support."""
+
+import itertools
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from pgm_core.errors import Seed, check_strength
+from pgm_core.experiments.complexity import complexity_curve
+from pgm_core.experiments.path_fit import extended
+from pgm_core.experiments.replicates import replicate_seeds, run_pieces
+from pgm_core.experiments.sample_size import sorted_sizes
+from pgm_core.models.network import Network
+from pgm_core.models.variables import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class ComplexityMap:
+    """`kl` has the axes replicate, size and number of edges. A path that ends early keeps its last model."""
+
+    train_sizes: Integers
+    kl: Floats
+
+    @property
+    def best_n_edges(self) -> Integers:
+        """Replicates by sizes."""
+        return self.kl.argmin(axis=2)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per replicate, size and number of edges."""
+        replicate, size, n_edges = np.indices(self.kl.shape).reshape(3, -1)
+        return pd.DataFrame(
+            {"replicate": replicate, "n_train": self.train_sizes[size], "n_edges": n_edges, "kl": self.kl.ravel()}
+        )
+
+
+def complexity_map(
+    truth: Network,
+    train_sizes: Sequence[int],
+    *,
+    n_replicates: int = 1,
+    equivalent_sample_size: float = 1.0,
+    rng: Seed = None,
+    executor: Executor | None = None,
+) -> ComplexityMap:
+    """Grow a path of models anew at each sample size."""
+    check_strength("equivalent_sample_size", equivalent_sample_size)
+    sizes = sorted_sizes(train_sizes)
+    pieces = itertools.product(replicate_seeds(n_replicates, rng), sizes.tolist())
+    curves = run_pieces(partial(_kl_curve, truth, equivalent_sample_size), pieces, executor)
+    n_steps = max(map(len, curves))
+    return ComplexityMap(
+        sizes, np.reshape([extended(kl, n_steps) for kl in curves], (n_replicates, len(sizes), n_steps))
+    )
+
+
+def _kl_curve(truth: Network, strength: float, piece: tuple[int, int]) -> Floats:
+    seed, size = piece
+    return complexity_curve(truth, size, 1, equivalent_sample_size=strength, rng=seed).kl

@@ -1,0 +1,49 @@
+"""k-fold cross-validation: each fold in turn is scored by a model fitted to all the others."""
+
+import numpy as np
+
+from pgm_core.errors import InputError, Seed, check_count, check_strength, generator
+from pgm_core.evaluation.likelihood import stacked_log_loss
+from pgm_core.learning.parameters import estimate_rows
+from pgm_core.models.dag import DAG
+from pgm_core.models.dataset import Dataset
+from pgm_core.models.variables import Floats, Integers, as_rows
+
+CELLS_AT_ONCE = 2**21
+
+
+def assign_folds(n_rows: int, n_splits: int, rng: Seed) -> Integers:
+    """Each row's fold, at random. Sizes differ by one at most."""
+    check_count("The number of folds, n_splits,", n_splits, least=2)
+    if n_splits > n_rows:
+        raise InputError(
+            f"{n_splits:,} folds need at least {n_splits:,} rows, and there are {n_rows:,}. Use fewer folds or more rows."
+        )
+    return generator(rng).permutation(np.arange(n_rows) % n_splits)
+
+
+def cross_validate(
+    dag: DAG, data: Dataset, n_splits: int = 5, *, equivalent_sample_size: float = 1.0, rng: Seed = None
+) -> Floats:
+    """Each fold's log-loss per row. Only the tables are refitted, so the graph must not come from this data.
+
+    Rows are counted once: the other folds' counts are the total minus the fold's own.
+    """
+    check_strength("equivalent_sample_size", equivalent_sample_size)
+    if not isinstance(data, Dataset):
+        raise InputError("Cross-validation splits the rows of a Dataset. Sample one, or use Dataset.from_frame.")
+    folds = assign_folds(len(data), n_splits, rng)
+    losses = np.zeros(n_splits)
+    for family in map(dag.family, dag.variables):
+        total = as_rows(data.counts(family))
+        batch = max(1, CELLS_AT_ONCE // total.size)  # leave-one-out has too many folds to count all at once
+        for first in range(0, n_splits, batch):
+            rows = slice(None) if batch >= n_splits else (first <= folds) & (folds < first + batch)
+            held_out = (
+                data.select(family)
+                .take(rows)
+                .counts_by_group(family, folds[rows] - first, min(batch, n_splits - first))
+            )
+            tables = estimate_rows(total - held_out, equivalent_sample_size / total.size)
+            losses[first : first + batch] += stacked_log_loss(held_out, tables)
+    return losses / np.bincount(folds)
