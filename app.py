@@ -10,7 +10,12 @@ from pgm_lab.shell.frame import run_page
 def main() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=264)
     st.logo(ASSETS / "logo.svg", size="large")
-    explore = [st.Page("pages/overfitting.py", title="Overfitting", default=True)]
+    explore = [
+        st.Page("pages/overfitting.py", title="Overfitting", default=True),
+        st.Page("pages/priors.py", title="Priors"),
+        st.Page("pages/sample_size.py", title="Sample size", url_path="sample-size"),
+        st.Page("pages/model_selection.py", title="Model selection", url_path="model-selection"),
+    ]
     run_page(st.navigation({"Explore": explore}, position="top"))
 
 

@@ -3,6 +3,7 @@
 import gzip
 import logging
 import os
+import warnings
 from functools import cache
 from importlib.resources import files
 
@@ -15,6 +16,7 @@ from pgm_core.models.network import cached_marginal
 
 os.environ["TQDM_DISABLE"] = "1"
 logging.getLogger("pgmpy").disabled = True
+warnings.simplefilter("ignore", FutureWarning)
 
 
 def published_text(name: str) -> str:

@@ -3,6 +3,7 @@
 The whole sweep is sent once, and the browser scrubs through it. The browser draws and computes no statistics.
 """
 
+import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
@@ -92,6 +93,13 @@ class Column:
     panels: Sequence[Panel]
     width: float = 1
 
+    def payload(self) -> Json:
+        panels = [panel.payload() for panel in self.panels]
+        for upper, lower in itertools.pairwise(panels):
+            if upper["kind"] == lower["kind"] == "plot" and upper["x_title"] == lower["x_title"]:
+                upper["stacked"], lower["aligned"] = True, True  # only the lowest labels their common axis
+        return {"width": self.width, "panels": panels}
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -126,10 +134,7 @@ class Scene:
             "tabs": self.tabs and self.tabs.payload(visit),
             "scrubber": self.scrubber and self.scrubber.payload(visit),
             "controls": [control.payload(visit) for control in self.controls],
-            "columns": [
-                {"width": column.width, "panels": [panel.payload() for panel in column.panels]}
-                for column in self.columns
-            ],
+            "columns": [column.payload() for column in self.columns],
             "verdicts": self.verdicts,
             # Axes hold still for as long as this stays the same.
             "experiment": sorted(

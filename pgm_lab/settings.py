@@ -73,7 +73,7 @@ class Number(Setting[Numeric]):
         return self.named.get(value) or f"{value:,}".removesuffix(".0")
 
     def stops_with(self, value: Numeric) -> list[Numeric]:
-        return list(self.stops) if value in self.stops else sorted([value, *list(self.stops)])
+        return sorted(set(self.stops) | {value})
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ export class Plot extends Panel {
 
   prepare() {
     this.body.ariaLabel = this.panel.description;
+    this.element.classList.toggle("stacked", Boolean(this.panel.stacked));
     this.read = this.panel.lines.filter((line) => line.readout);
     this.readouts = this.read.map(({ readout, role, label }) =>
       html("span", { class: `readout ${role}`, "data-testid": `readout-${readout.id}`, title: label }, atStep(readout.texts, this.stage.step)),
@@ -48,13 +49,14 @@ export class Plot extends Panel {
     const small = 0.86 * size;
     this.hold(layout);
     const widest = Math.max(0, ...this.panel.lines.map((line) => textWidth(line.label, small, family)));
-    const shared = !layout.xaxis.showticklabels || this.element.previousElementSibling?.sharesAxis;
-    this.element.sharesAxis = !layout.xaxis.showticklabels;
+    const { stacked, aligned } = this.panel;
+    if (stacked) Object.assign(layout.xaxis, { showticklabels: false, title: undefined });
+    const colourBar = data.some((trace) => trace.colorbar) ? 5 * size : 0;
     const margin = {
       l: (layout.yaxis.title ? 4.6 : 3.4) * size,
-      r: Math.max(widest + 12, shared ? 6.3 * size : size),
+      r: stacked || aligned ? 7 * size : Math.max(widest + 12, size, colourBar),
       t: 2,
-      b: layout.xaxis.title ? 2.7 * size : layout.xaxis.showticklabels ? 1.5 * size : 2,
+      b: layout.xaxis.title ? 2.7 * size : stacked ? 2 : 1.5 * size,
     };
     const [xs, ys] = [scale(layout.xaxis), scale(layout.yaxis)];
     this.box = { left: margin.l, right: width - margin.r, top: margin.t, bottom: height - margin.b };
@@ -170,7 +172,7 @@ export class Plot extends Panel {
     }
     moving.forEach((curve, i) => {
       const points = atStep(curve.frames, step).map(([x, y]) => [this.x(x), this.y(y)]);
-      const dots = points.map(([cx, cy]) => svg("circle", { cx, cy, r: 4 }));
+      const dots = points.slice(0, points.length > 30 ? 0 : undefined).map(([cx, cy]) => svg("circle", { cx, cy, r: 4 }));
       this.trails[i].replaceChildren(svg("polyline", { points: points.join(" ") }), ...dots);
     });
   }

@@ -3,10 +3,11 @@
 import { CONTROLS } from "./controls.js";
 import { atStep, html, setText } from "./dom.js";
 import { Graph } from "./graph.js";
+import { Picture } from "./picture.js";
 import { Plot } from "./plot.js";
 import { Table } from "./table.js";
 
-const PANELS = { plot: Plot, graph: Graph, table: Table };
+const PANELS = { plot: Plot, graph: Graph, table: Table, picture: Picture };
 
 // Put exactly these children in an element, and leave alone those that are in place: moving one ends its drag.
 function arrange(parent, children) {

@@ -32,19 +32,12 @@ export class Table extends Panel {
     if (typeof cell === "string") return html("td", {}, cell);
     const { text, note, bar, tick, role = "", tone = "", changes } = cell;
     const onclick = () => this.stage.send(changes);
-    return html(
-      "td",
-      { class: `${role} ${tone} ${bar === undefined ? "" : "barred"}` },
-      changes ? html("button", { "data-key": key, onclick }, text) : html("span", { class: "value" }, text),
-      note && html("small", {}, note),
-      bar !== undefined &&
-        html(
-          "div",
-          { class: "track" },
-          html("div", { class: "bar", style: `width: ${100 * bar}%` }),
-          tick !== undefined && html("div", { class: "tick", style: `left: ${100 * tick}%` }),
-        ),
-    );
+    const value = changes ? html("button", { "data-key": key, onclick }, text) : html("span", { class: "value" }, text);
+    const parts = [value, note && html("small", {}, note)];
+    if (bar === undefined) return html("td", { class: `${role} ${tone}` }, parts);
+    const mark = tick !== undefined && html("div", { class: "tick", style: `left: ${100 * tick}%` });
+    const track = html("div", { class: "track" }, html("div", { class: "bar", style: `width: ${100 * bar}%` }), mark);
+    return html("td", { class: `${role} ${tone} barred` }, html("div", { class: !note && "inline" }, parts, track));
   }
 
   build({ header, rows, focus }) {

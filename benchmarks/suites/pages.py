@@ -16,7 +16,7 @@ def run() -> Iterator[Row]:
         page = launch(playwright).new_page(viewport=LAPTOP)
         with baseline_server() as server:
             page.goto(server.url)
-            page.wait_for_selector(".js-line")
+            page.wait_for_selector(".js-line", state="attached")
             page.wait_for_timeout(2000)
             baseline = baseline_wait(page)
         with Server() as server:

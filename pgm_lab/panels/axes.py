@@ -19,7 +19,6 @@ class Axis:
     span: tuple[float, float] | None = None  # by default, the data's
     from_zero: bool = False
     percent: bool = False
-    shared: bool = False  # the plot below has the same axis, and labels it
 
     def range(self, values: Floats, margin: float) -> list[float]:
         """The range as plotly wants it: in powers of ten on a logarithmic axis. Infinite values get room."""
@@ -34,7 +33,7 @@ class Axis:
 
     def layout(self, values: Floats, margin: float) -> Json:
         low, high = limits = self.range(values, margin)
-        ticks = self.ticks or (_log_ticks(high - low) if self.log else {})
+        ticks = self.ticks or (log_ticks(high - low) if self.log else {})
         return {
             "type": "log" if self.log else "linear",
             "range": limits,
@@ -44,8 +43,7 @@ class Axis:
             "gridcolor": "var(--grid)",
             "tickformat": ".0%" if self.percent else ",~g",
             "hoverformat": ".1%" if self.percent else ",.4~g",
-            **({"title": {"text": plain(self.title), "standoff": 4}} if self.title and not self.shared else {}),
-            "showticklabels": not self.shared,
+            **({"title": {"text": plain(self.title), "standoff": 4}} if self.title else {}),
             **(
                 {"tickvals": list(ticks), "ticktext": [plain(text) for text in ticks.values()], "tickangle": 0}
                 if ticks
@@ -59,6 +57,6 @@ def plain(text: str) -> str:
     return html.escape(text, quote=False)
 
 
-def _log_ticks(decades: float) -> dict[float, str]:
+def log_ticks(decades: float) -> dict[float, str]:
     rungs = (1, 2, 5) if decades < 1.8 else (1, 3) if decades < 3 else (1,)
     return {rung * 10.0**power: f"{rung * 10.0**power:,.{max(0, -power)}f}" for power in range(-6, 7) for rung in rungs}

@@ -112,18 +112,19 @@ class Plot:
             "height": self.height,
             "description": self._description(),
             "figure": self.figure(),
+            "x_title": self.x_axis.title,
             "cursor": self.x if self.cursor else None,
             "lines": [
                 {
                     "label": line.label,
                     "role": line.role,
                     "end": self._end(line),
-                    "y": _with_rails(line.y) if line.readout else None,
+                    "y": with_rails(line.y) if line.readout else None,
                     "readout": line.readout and {"id": line.readout, "texts": self._readouts(line)},
                 }
                 for line in labelled
             ],
-            "marks": [{**mark._asdict(), "y": _with_rails([mark.y])[0]} for mark in self.marks if mark.label],
+            "marks": [{**mark._asdict(), "y": with_rails([mark.y])[0]} for mark in self.marks if mark.label],
             "zones": [zone._asdict() for zone in self.zones if zone.label],
             "moving": [curve._asdict() for curve in self.moving],
             "empty": "Hidden for now" if self.hidden and not self.lines else "",
@@ -152,7 +153,7 @@ class Plot:
         traces: list[Json] = []
         if line.band or line.fill_from is not None:
             low, high = (line.band.low, line.band.high) if line.band else (line.fill_from, y)
-            outline = {"x": [*x.tolist(), *x[::-1].tolist()], "y": _with_rails(high) + _with_rails(low)[::-1]}
+            outline = {"x": [*x.tolist(), *x[::-1].tolist()], "y": with_rails(high) + with_rails(low)[::-1]}
             traces.append(
                 {
                     **outline,
@@ -180,7 +181,7 @@ class Plot:
                 {
                     **named,
                     "x": x[infinite],
-                    "y": _with_rails(y[infinite]),
+                    "y": with_rails(y[infinite]),
                     "mode": "markers",
                     "marker": {"color": colour, "symbol": symbol, "size": 7 if line.role == "truth" else 11},
                     "text": [
@@ -195,7 +196,7 @@ class Plot:
     def _mark_trace(self) -> Json:
         return {
             "x": [mark.x for mark in self.marks],
-            "y": _with_rails([mark.y for mark in self.marks]),
+            "y": with_rails([mark.y for mark in self.marks]),
             "mode": "markers",
             "marker": {
                 "color": [f"var(--{mark.role})" for mark in self.marks],
@@ -210,7 +211,7 @@ class Plot:
     def _end(self, line: Line) -> float | str | None:
         """Where the line's label goes: at the height of its last point."""
         y = np.asarray(line.y, dtype=float)
-        return next(reversed(_with_rails(y[~np.isnan(y)][-1:])), None)
+        return next(reversed(with_rails(y[~np.isnan(y)][-1:])), None)
 
     def _readouts(self, line: Line) -> list[str]:
         texts = [self.show(value) for value in np.asarray(line.y, dtype=float).tolist()]
@@ -231,7 +232,7 @@ class Plot:
         return " ".join(sentences + [f"{mark.label} is at {mark.x:,g}." for mark in self.marks if mark.label])
 
 
-def _with_rails(values: Any) -> list[Any]:
+def with_rails(values: Any) -> list[Any]:
     """Infinite values by name. The browser draws them on a rail at the plot's edge, marked ∞."""
     rails = {math.inf: "top", -math.inf: "bottom"}
     return [rails.get(value, value) for value in np.asarray(values, dtype=float).tolist()]

@@ -13,6 +13,7 @@ from pgm_lab.panels.table import Cell, Sheet
 from pgm_lab.units import counted
 
 MAX_ROWS = 48
+LEGEND = "estimate (bar), count, true value (tick)"
 
 
 def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, truth: pgm.Network | None) -> Sheet:
@@ -20,6 +21,7 @@ def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, trut
     *parents, child = family
     n_states = len(train.states[child])
     counts = train.counts(family).reshape(-1, n_states)
+    totals = counts.sum(axis=1)
     estimate = estimate_table(counts / len(train), strength / len(train))
     true_joint = truth.marginal(family).reshape(-1, n_states) if truth else np.zeros(counts.shape)
     true_table = estimate_table(true_joint, 0)
@@ -32,21 +34,20 @@ def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, trut
 
     def cell(row: int, state: int) -> Cell:
         true = float(true_table[row, state]) if true_joint[row].any() else None
+        seen = f"{counts[row, state]:,}/{totals[row]:,}" if totals[row] else "no data"
         return Cell(
             _probability(estimate[row, state]),
-            note=f"seen {counts[row, state]:,}" + ("" if true is None else f" · true {_probability(true)}"),
+            note=seen + ("" if true is None else f", true {_probability(true)}"),
             bar=round(float(estimate[row, state]), 3),
             tick=None if true is None else round(true, 3),
             role="train" if counts[row].any() else "guide",
-            tone="alarm" if ruled_out[row, state] else "",
+            tone="alarm" if ruled_out[row, state] else "" if totals[row] else "muted",
         )
 
     configurations = list(itertools.product(*(train.states[parent] for parent in parents)))
-    totals = counts.sum(axis=1)
     rows: list[list[Cell | str]] = [
         [
             *configurations[row],
-            f"{totals[row]:,}" if totals[row] else Cell("no data", tone="muted"),
             *(cell(row, state) for state in range(n_states)),
         ]
         for row in shown
@@ -54,7 +55,7 @@ def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, trut
     caption = f"{counted(len(counts), 'row')}, {np.sum(totals == 0):,} with no data"
     caption += f"; the {MAX_ROWS} that matter most are shown." if len(counts) > MAX_ROWS else "."
     caption += "" if worst is None else " A red cell is called impossible, but happens."
-    header = [*parents, "Seen", *(f"P({state})" for state in train.states[child])]
+    header = [*parents, *(f"P({state})" for state in train.states[child])]
     return Sheet(header, rows, caption, None if worst is None else shown.index(worst))
 
 
@@ -68,7 +69,7 @@ def cause(cell: ZeroCell | None) -> str:
     """Why a loss is infinite, as the end of a sentence."""
     if cell is None:
         return ""
-    given = " and ".join(f"{parent} = {state}" for parent, state in cell.parent_states.items())
+    given = ", ".join(f"{parent} = {state}" for parent, state in cell.parent_states.items())
     event = f"{cell.variable} = {cell.state}{given and ' with '}{given}"
     return f"no training row has {event}, so the model calls that impossible"
 

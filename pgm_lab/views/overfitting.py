@@ -1,19 +1,16 @@
 """The Overfitting lab: one sample, models of rising complexity, and three ways to judge them."""
 
 import math
-from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 import pgm_core as pgm
 from pgm_core.experiments.complexity import ComplexityCurve, ComplexityReplicates
-from pgm_core.experiments.replicates import band
-from pgm_core.models.variables import Floats
 from pgm_lab.controls import N_TRAIN, N_VALIDATION, OTHER_SAMPLES, PRIOR, SEED
-from pgm_lab.panels.axes import Axis
-from pgm_lab.panels.plot import Line, Mark, Plot, Zone
 from pgm_lab.scene import Column, Scene, Slider, new_sample
 from pgm_lab.units import Unit, counted
+from pgm_lab.views.losses import LossPlots
 from pgm_lab.views.microscope import cause
 from pgm_lab.views.path import AXIS, complexity_axis, complexity_slider, path_panels
 from pgm_lab.views.truth import chosen_truth
@@ -31,12 +28,20 @@ def scene(visit: Visit) -> Scene:
     curve = visit.run(pgm.complexity_curve, truth, **settings)
     others = visit.later(pgm.complexity_replicates, truth, **settings) if visit[OTHER_SAMPLES] else None
     x, x_axis = complexity_axis(visit, curve.path)
-    plots = _Plots(curve, others, x, x_axis, visit[AXIS], visit.unit)
+    plots = LossPlots(
+        curve,
+        x,
+        x_axis,
+        visit.unit,
+        visit.estimating,
+        zero_cells={"validation": curve.validation_zero_cells, "truth": curve.true_zero_cells},
+        other_samples=partial(others.values, positions=x, along=f"n_{visit[AXIS]}") if others else None,
+    )
     return Scene(
         "Overfitting",
         "Drag Model complexity to the right: the training score keeps improving, but the model gets worse.",
         columns=[
-            Column([plots.likelihood(), plots.kl(), plots.loss()], width=1.45),
+            Column([plots.likelihood(), plots.kl(curve.kl_standard_error), plots.loss()], width=1.45),
             Column(path_panels(visit, curve.path, curve.train, truth)),
         ],
         verdicts=[verdict(curve, step, visit.unit) for step in range(len(curve.path))],
@@ -44,70 +49,6 @@ def scene(visit: Visit) -> Scene:
         controls=[Slider(N_TRAIN), new_sample(visit)],
         notes=_infinite_replicates(others),
     )
-
-
-@dataclass(frozen=True)
-class _Plots:
-    curve: ComplexityCurve
-    others: ComplexityReplicates | None
-    x: Floats
-    x_axis: Axis
-    along: str
-    unit: Unit
-
-    def likelihood(self) -> Plot:
-        train = self.line("Training", "train", "train_log_loss", "train-likelihood", sign=-1)
-        validation = self.line("Validation", "validation", "validation_log_loss", "validation-likelihood", sign=-1)
-        marks = self.best(validation, self.curve.best_by_validation, "best by validation")
-        return self.plot("likelihood", "Log-likelihood", "higher", [train, validation], marks)
-
-    def kl(self) -> Plot:
-        kl = self.line("KL", "truth", "kl", "kl")
-        plot = self.plot(
-            "kl", "KL to the truth", "lower", [kl], self.best(kl, self.curve.best_by_truth, "best by truth")
-        )
-        errors = {} if self.curve.kl_standard_error is None else {"kl": self.unit(self.curve.kl_standard_error)}
-        return replace(
-            plot, y_axis=Axis(from_zero=True), zones=self.zones("Underfitting", "Overfitting"), errors=errors
-        )
-
-    def loss(self) -> Plot:
-        validation = self.line("Validation loss", "validation", "validation_log_loss", "validation-loss")
-        exact = self.curve.kl_standard_error is None
-        risk = self.line("Exact risk" if exact else "Estimated risk", "truth", "true_log_loss", "risk")
-        floor = Line("Entropy floor", "guide", np.full(len(self.x), self.unit(self.curve.entropy)))
-        lines = [self.line("Empirical risk", "train", "train_log_loss", "train-loss"), validation, risk, floor]
-        marks = self.best(validation, self.curve.best_by_validation) + self.best(risk, self.curve.best_by_truth)
-        return replace(self.plot("loss", "Log-loss", "lower", lines, marks), x_axis=self.x_axis, height=1.15)
-
-    def plot(self, name: str, title: str, better: str, lines: list[Line], marks: list[Mark]) -> Plot:
-        scale = f"{self.unit.name} per row, {better} is better"
-        x_axis = replace(self.x_axis, shared=True)
-        return Plot(name, title, scale, self.x, lines, x_axis, marks=marks, zones=self.zones(), unit=self.unit.name)
-
-    def line(self, label: str, role: str, column: str, readout: str, sign: int = 1) -> Line:
-        others = self.others.values(column, self.x, along=f"n_{self.along}") if self.others else None
-        zero_cells = {"validation": self.curve.validation_zero_cells, "truth": self.curve.true_zero_cells}
-        return Line(
-            label,
-            role,
-            sign * self.unit(getattr(self.curve, column)),
-            band=None if others is None else band(sign * self.unit(others)),
-            causes=[cause(cell) for cell in zero_cells.get(role, ())],
-            readout=readout,
-        )
-
-    def best(self, line: Line, step: int, label: str = "") -> list[Mark]:
-        y = np.asarray(line.y)[step]
-        return (
-            [Mark(label, line.role, self.x[step], y, "star" if line.role == "truth" else "diamond")]
-            if math.isfinite(y)
-            else []
-        )
-
-    def zones(self, under: str = "", over: str = "") -> list[Zone]:
-        best = self.x[self.curve.best_by_truth]
-        return [Zone(under, self.x[0], best, shaded=False), Zone(over, best, self.x[-1], shaded=True)]
 
 
 def verdict(curve: ComplexityCurve, step: int, unit: Unit) -> str:

@@ -14,7 +14,7 @@ from pgm_lab.panels.table import Table
 from pgm_lab.scene import Panel, Slider
 from pgm_lab.settings import Choice, Number
 from pgm_lab.units import counted
-from pgm_lab.views.microscope import selectable, table_sheet
+from pgm_lab.views.microscope import LEGEND, selectable, table_sheet
 from pgm_lab.views.truth import variable_choice
 from pgm_lab.visit import Visit
 
@@ -64,7 +64,7 @@ def path_panels(visit: Visit, path: ModelPath, train: pgm.Dataset, truth: pgm.Ne
         f"Table of {variable}",
         sheets=[table_sheet(family, train, visit[PRIOR], truth) for family in families.values()],
         sheet_at=[bisect_right(list(families), step) - 1 for step in range(len(path))],
-        scale="bar: learned" + (", tick: true" if truth else ""),
+        scale=LEGEND if truth else "estimate, and count out of the row's total",
         close={"variable": ""},
     )
     return [graph, table]

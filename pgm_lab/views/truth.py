@@ -33,7 +33,7 @@ NETWORK_SEED = Number(
 )
 
 # These settings name a truth's own variables or steps, so another truth starts them afresh.
-BOUND_TO_TRUTH = ("step", "variable")
+BOUND_TO_TRUTH = ("step", "variable", "targets", "target", "evidence", "hidden", "edits", "move")
 
 
 def random_settings(visit: Visit) -> list[Setting[Any]]:

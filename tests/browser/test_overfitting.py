@@ -120,7 +120,7 @@ def test_infinite_loss_is_drawn_with_its_cause(lab):
 def test_a_variables_table_grows_with_the_model(lab):
     table = lab.open("?step=0").press("Late").panel("table")
     late = pgm.complexity_curve(pgm.load_network("commute"), 100, 1000, rng=0).train.counts(["Late"])
-    expect(table).to_contain_text(re.compile(f"seen {late[0]} .*seen {late[1]} "))
+    expect(table).to_contain_text(re.compile(f"{late[0]}/100, .*{late[1]}/100, "))
     assert table.locator("tbody tr").count() == 1
     assert lab.slide(COMPLEXITY, 1).panel("table").locator("tbody tr").count() > 1
     expect(lab.press("Close Table of Late").panel("table")).to_have_count(0)

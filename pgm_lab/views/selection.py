@@ -1,0 +1,161 @@
+"""The Model selection lab: ways to choose a model without the truth, and what each one costs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import pgm_core as pgm
+from pgm_core.experiments.selection import SelectionReplicates, SelectionTrial
+from pgm_lab.controls import N_TRAIN, PRIOR, SEED, ladder
+from pgm_lab.panels.axes import Axis
+from pgm_lab.panels.plot import Line, Mark, Plot
+from pgm_lab.panels.table import Cell, Sheet, Table
+from pgm_lab.scene import Column, Picker, Scene, Slider, new_sample
+from pgm_lab.settings import Choice, Switch
+from pgm_lab.units import Unit, counted, number
+from pgm_lab.views import optimism
+from pgm_lab.views.losses import per_row
+from pgm_lab.views.methods import METHODS, criteria_plot, rules, split_picture
+from pgm_lab.views.path import complexity_axis, complexity_slider
+from pgm_lab.views.seal import Seal
+from pgm_lab.views.truth import chosen_truth
+from pgm_lab.visit import Visit
+
+PART = Choice(
+    "selection_part",
+    "Part",
+    "Compare ways to choose, or see why the winner's score cannot be trusted.",
+    default="methods",
+    options={"methods": "Seven methods", "optimism": "Winner's optimism"},
+    in_view=True,
+)
+N_ROWS = replace(
+    N_TRAIN, label="Rows in all", help="Every method gets these same rows, and splits them if it needs to."
+)
+N_TEST = replace(
+    N_TRAIN,
+    name="n_test",
+    label="Test rows",
+    help="Further rows, sealed until you peek.",
+    default=50,
+    stops=ladder(5, 50_000, (1, 2, 5)),
+)
+HIDE_TRUTH = Switch(
+    "hide_truth",
+    "Hide the truth",
+    "Show only what a practitioner would have, until you commit to a model.",
+    default=False,
+)
+
+
+def scene(visit: Visit) -> Scene:
+    view = _methods_scene if visit[PART] == "methods" else optimism.scene
+    return replace(view(visit), title="Model selection", tabs=Picker(PART))
+
+
+def _methods_scene(visit: Visit) -> Scene:
+    truth, unit = chosen_truth(visit), visit.unit
+    settings = {"n_train": visit[N_ROWS], "rules": rules(visit, visit[PRIOR]), "rng": visit[SEED]}
+    run = (
+        visit.run_long if settings["rules"].n_splits * len(truth.variables) > 60 else visit.run
+    )  # a search in every fold
+    trial = run(pgm.selection_trial, truth, **settings, n_test=visit[N_TEST])
+    selection = trial.selection
+    seal = Seal.of(visit, (truth.fingerprint, settings, visit[N_TEST]), len(selection.path))
+    hidden = visit[HIDE_TRUTH] and seal.committed is None
+    others = None if hidden else visit.later(pgm.selection_replicates, truth, **settings)
+
+    x, x_axis = complexity_axis(visit, selection.path)
+    seen = criteria_plot(selection, x, x_axis, unit, seal.marks(x, unit(trial.test_log_loss)))
+    steps = range(len(selection.path))
+    return Scene(
+        "",
+        "Pick a model, then commit to it." if hidden else "Who lands nearest the star? Try new samples.",
+        columns=[
+            Column([seen] if hidden else [_picks_plot(trial, seal.committed, x, x_axis, unit), seen], width=1.35),
+            Column(
+                [
+                    _regrets(trial, others, hidden, unit),
+                    split_picture(selection, visit[N_TEST], seal.status(trial.test_log_loss, unit)),
+                ]
+            ),
+        ],
+        verdicts=[
+            _hidden_verdict(trial, step) if hidden else _verdict(trial, step, seal.committed, unit) for step in steps
+        ],
+        scrubber=complexity_slider(
+            selection.path, default=0 if visit[HIDE_TRUTH] else selection.picks["cross_validation"]
+        ),
+        controls=[Slider(N_ROWS), *([seal.commit_button()] if hidden else []), seal.peek_button(), new_sample(visit)],
+        notes=list(selection.refused.values()),
+    )
+
+
+def _picks_plot(trial: SelectionTrial, committed: int | None, x: np.ndarray, x_axis: Axis, unit: Unit) -> Plot:
+    kl = unit(trial.kl)
+    marks = [
+        Mark(METHODS[method].short, METHODS[method].role, x[step], kl[step])
+        for method, step in trial.selection.picks.items()
+    ]
+    marks.append(Mark("best by truth", "truth", x[trial.best_by_truth], kl.min(), "star"))
+    marks += [] if committed is None else [Mark("your choice", "b", x[committed], kl[committed], "x")]
+    line = Line("KL", "truth", kl, readout="kl")
+    return Plot(
+        "kl",
+        "KL of each method's pick",
+        per_row(unit),
+        x,
+        [line],
+        x_axis,
+        Axis(from_zero=True),
+        marks=marks,
+        unit=unit.name,
+    )
+
+
+def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: bool, unit: Unit) -> Table:
+    picks = {method: trial.selection.picks[method] for method in METHODS if method in trial.selection.picks}
+    rows: list[list[Cell | str]] = [
+        [
+            Cell(METHODS[method].name, role=METHODS[method].role, tone="strong"),
+            Cell(str(step), changes={"step": str(step)}),
+        ]
+        for method, step in picks.items()
+    ]
+    if hidden:
+        return Table("regret", "The methods' picks", [Sheet(["Method", "Edges"], rows)], secret=False)
+    means = {method: float(others.regrets(method).mean()) for method in picks} if others else {}
+    longest = max([mean for mean in means.values() if np.isfinite(mean)] + [1e-9])
+    for row, (method, step) in zip(rows, picks.items(), strict=True):
+        row.append(number(unit(trial.regret(step))))
+        if others:
+            n_infinite = np.isinf(others.regrets(method)).sum()
+            note = f"∞ in {n_infinite} of 20" if n_infinite else ""
+            row.append(
+                Cell(number(unit(means[method])), note, bar=min(means[method] / longest, 1), role=METHODS[method].role)
+            )
+        else:
+            row.append(Cell("computing…", tone="muted", bar=0))
+    header = ["Method", "Edges", "This sample", "Mean of 20 others"]
+    return Table("regret", "Regret", [Sheet(header, rows)], scale=f"KL above the best model's, in {unit.name}")
+
+
+def _pickers(trial: SelectionTrial, step: int) -> str:
+    names = [METHODS[method].short for method in METHODS if trial.selection.picks.get(method) == step]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "no method"
+
+
+def _hidden_verdict(trial: SelectionTrial, step: int) -> str:
+    return f"The truth is hidden: the model with {counted(step, 'edge')} is picked by {_pickers(trial, step)}; commit to see your regret."
+
+
+def _verdict(trial: SelectionTrial, step: int, committed: int | None, unit: Unit) -> str:
+    regret, best = unit.say(trial.regret(step)), counted(trial.best_by_truth, "edge")
+    if step == committed:
+        beaten = sum(trial.regret(pick) > trial.regret(step) for pick in trial.selection.picks.values())
+        return f"Your choice: {counted(step, 'edge')} has a regret of {regret} against the best model ({best}), and beats {beaten} of the {len(trial.selection.picks)} methods."
+    if step == trial.best_by_truth and np.isfinite(trial.kl[step]):
+        return (
+            f"No regret: the model with {best} is the nearest to the truth, and is picked by {_pickers(trial, step)}."
+        )
+    return f"Regret {regret}: the model with {counted(step, 'edge')}, picked by {_pickers(trial, step)}, is that much further from the truth than the best ({best})."
