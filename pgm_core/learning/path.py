@@ -4,6 +4,7 @@ Each step adds the edge that buys the most training likelihood per added paramet
 so each graph can express all that the one before it can, and maximum likelihood on the training rows never falls.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -65,29 +66,32 @@ def greedy_path(train: Dataset, *, max_edges: int | None = None, max_cells: int 
     check_count("max_edges", max_edges)
     check_count("max_cells", max_cells, least=1)
     scorer = FamilyScorer(train, "log_likelihood")
-    n_states = np.array([len(train.states[name]) for name in names])
+    counter = scorer.counter
     parents: list[list[int]] = [[] for _ in names]
+    extra_states = np.maximum(counter.n_states - 1, 1)
+    can_be_parent = np.where(counter.n_states > 1, counter.n_states, np.inf)
 
     def value_of_each_parent(child: int) -> Floats:
         """Likelihood gained per parameter added, or -inf where the edge is not allowed."""
-        n_cells = n_states[child] * n_states[parents[child]].prod()
-        added_parameters = (n_cells - n_cells // n_states[child]) * (n_states - 1)
-        allowed = (added_parameters > 0) & (n_cells * n_states <= max_cells)
-        allowed[[child, *parents[child]]] = False
-        if not allowed.any():
+        family = [*parents[child], child]
+        n_cells, n_states = counter.n_cells(family), counter.sizes[child]
+        allowed = can_be_parent <= max_cells // n_cells
+        allowed[family] = False
+        if n_states == 1 or not allowed.any():
             return np.full(len(names), -np.inf)
-        family = names[child], [names[parent] for parent in parents[child]]
-        gain = scorer.with_each_parent(*family) - scorer.family(*family)
-        return np.where(allowed, gain / np.maximum(added_parameters, 1), -np.inf)
+        fits = scorer.fit_with_each_parent(counter.against_all(family).reshape(n_cells // n_states, n_states, -1))
+        # A parent taken a second time changes nothing, and so gives the present fit.
+        present = fits[family[0]] if parents[child] else scorer.fit(counter.table(family)[np.newaxis])
+        return np.where(allowed, (fits - present) / (extra_states * (n_cells - n_cells // n_states)), -np.inf)
 
     value = np.column_stack([value_of_each_parent(child) for child in range(len(names))])  # [parent, child]
     reaches = np.eye(len(names), dtype=bool)  # [a, b]: a directed path leads from a to b
     edges: list[Edge] = []
     while len(edges) < max_edges:
         acyclic = np.where(reaches.T, -np.inf, value)
-        if acyclic.max() == -np.inf:
-            break
         parent, child = divmod(first_best(acyclic), len(names))
+        if acyclic[parent, child] == -np.inf:
+            break
         edges.append((names[parent], names[child]))
         parents[child].append(parent)
         reaches[reaches[:, parent]] |= reaches[child]
@@ -97,5 +101,5 @@ def greedy_path(train: Dataset, *, max_edges: int | None = None, max_cells: int 
 
 def first_best(values: Floats) -> int:
     """The flat index of the first largest value. Values that differ only by rounding count as equal."""
-    best = values.max()
-    return int(np.argmax(values >= (best - TIE * max(1, abs(best)) if np.isfinite(best) else best)))
+    best = float(values.max())
+    return int((values >= (best - TIE * max(1, abs(best)) if math.isfinite(best) else best)).argmax())

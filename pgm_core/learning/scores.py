@@ -28,76 +28,106 @@ from pgm_core.models.dataset import Dataset
 from pgm_core.models.variables import Floats, Integers
 
 SCORES = ("log_likelihood", "aic", "bic", "bdeu", "k2")
+MANY_CONFIGURATIONS = 16  # from here, it pays to look for those that never occur
 
 
 def score(dag: DAG, data: Dataset, score: str = "bic", *, equivalent_sample_size: float = 1.0) -> float:
     """How well the graph explains the data, in nats."""
-    scorer = FamilyScorer(data, score, equivalent_sample_size=equivalent_sample_size)
-    return sum(scorer.family(variable, dag.parents[variable]) for variable in dag.variables)
+    return FamilyScorer(data, score, equivalent_sample_size=equivalent_sample_size).graph(dag)
 
 
 class FamilyScorer:
-    """Scores one variable given its parents, on one data set."""
+    """Scores one variable given its parents, on one data set.
 
-    def __init__(self, data: Dataset, score: str = "bic", *, equivalent_sample_size: float = 1.0) -> None:
+    `penalty` is a price per free parameter, in nats, that takes the place of the score's own.
+    """
+
+    def __init__(
+        self, data: Dataset, score: str = "bic", *, equivalent_sample_size: float = 1.0, penalty: float | None = None
+    ) -> None:
         check_known("score", score, SCORES)
         check_strength("equivalent_sample_size", equivalent_sample_size)
         if score == "bdeu" and equivalent_sample_size == 0:
             raise InputError("The BDeu score is undefined at prior strength 0. Use a strength above 0, or BIC.")
-        if not isinstance(data, Dataset) or not len(data):
-            raise InputError("A score needs a Dataset with at least one row. Sample one, or use Dataset.from_frame.")
+        check_rows(data)
         self.data = data
         self.score = score
         self.equivalent_sample_size = equivalent_sample_size
-        self.penalty = {"aic": 1.0, "bic": math.log(len(data)) / 2}.get(score, 0.0)
+        self.is_bayesian = score in ("bdeu", "k2")
+        if penalty is not None:
+            check_strength("penalty", penalty)
+            if self.is_bayesian:
+                raise InputError(f"The {score} score has no price per parameter. Leave penalty out, or use 'bic'.")
+        self.penalty = standard_penalty(score, len(data)) if penalty is None else float(penalty)
+
+    def graph(self, dag: DAG) -> float:
+        """The score of a whole graph."""
+        return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
 
     def family(self, child: str, parents: Sequence[str]) -> float:
         """The score of one family."""
         counts = self.data.counts([*parents, child])
-        counts = counts.reshape(-1, counts.shape[-1], 1)
-        n_configurations, n_states, _ = counts.shape
-        return float(self._fit(counts, n_configurations)[0]) - self.penalty * n_configurations * (n_states - 1)
+        counts = counts.reshape(-1, counts.shape[-1])
+        return self.fit(counts) - self.penalty * (counts.size - len(counts))
 
     def with_each_parent(self, child: str, parents: Sequence[str]) -> Floats:
         """For each variable of the data, the family's score with that variable as one more parent.
 
         The entries for the child and for its present parents mean nothing.
         """
-        counter = self._counter
-        counts = counter.counts([*parents, child])
+        counts = self.counter.counts([*parents, child])
         counts = counts.reshape(-1, *counts.shape[-2:])
-        n_configurations = len(counts) * counter.n_states
-        fit_by_state = self._fit(counts[counts.any(axis=(1, 2))], np.repeat(n_configurations, counter.n_states))
-        fit = np.add.reduceat(fit_by_state, counter.first_state)
-        return fit - self.penalty * n_configurations * (counts.shape[1] - 1)
+        n_parameters = len(counts) * (counts.shape[1] - 1) * self.counter.n_states
+        return self.fit_with_each_parent(counts) - self.penalty * n_parameters
 
-    def _fit(self, counts: Integers, n_configurations: int | Integers) -> Floats:
-        """The score before its penalty. The axes of `counts` are configuration, child and candidate."""
+    def fit(self, counts: Integers) -> float:
+        """A family's score before its penalty. The axes of `counts` are configuration and child."""
+        per_cell = self.imaginary_rows(counts.size)
         totals = counts.sum(axis=1)
-        if self.score in ("bdeu", "k2"):
-            n_states = counts.shape[1]
-            per_row = n_states if self.score == "k2" else self.equivalent_sample_size / n_configurations
-            cell_terms, row_terms = _log_rising(per_row / n_states, counts), _log_rising(per_row, totals)
-        else:
-            cell_terms, row_terms = self._n_log_n(counts), self._n_log_n(totals)
-        return cell_terms.sum(axis=(0, 1)) - row_terms.sum(axis=0)
+        return float(self.terms(counts, per_cell).sum() - self.terms(totals, per_cell * counts.shape[1]).sum())
 
-    def _n_log_n(self, counts: Integers) -> Floats:
-        """N ln N. For many counts, looking it up beats taking logarithms."""
-        if counts.size * 50 < len(self.data):
+    def fit_with_each_parent(self, counts: Integers) -> Floats:
+        """`fit` with each variable as one more parent. The last axis of `counts` runs over all their states."""
+        n_configurations, n_states, _ = counts.shape
+        per_cell = self.imaginary_rows(n_configurations * n_states * self._states_of_owner) if self.is_bayesian else 0
+        if n_configurations > MANY_CONFIGURATIONS:
+            counts = counts[counts[..., : self.counter.sizes[0]].any(axis=(1, 2))]  # those that occur
+        by_cell = self.terms(counts.reshape(-1, counts.shape[-1]), per_cell)
+        by_row = self.terms(np.add.reduce(counts, axis=1), per_cell * n_states)
+        return np.add.reduceat(np.add.reduce(by_cell) - np.add.reduce(by_row), self.counter.first_state)
+
+    def imaginary_rows(self, n_cells: int | Integers) -> float | Floats:
+        """What a Bayesian score's prior puts in each cell of a family's table."""
+        return 1.0 if self.score == "k2" else self.equivalent_sample_size / n_cells
+
+    def terms(self, counts: Integers, imaginary_rows: float | Floats = 0) -> Floats:
+        """Each count's term: ln of a (a + 1) ... (a + N - 1) for a Bayesian score, and otherwise N ln N."""
+        if self.is_bayesian:
+            return gammaln(imaginary_rows + counts) - gammaln(imaginary_rows)
+        if counts.size * 50 < self.data.n_rows:
             return xlogy(counts, counts)
-        return self._n_log_n_table.take(counts)
+        return self._n_log_n.take(counts)  # for many counts, looking it up beats taking logarithms
 
     @cached_property
-    def _n_log_n_table(self) -> Floats:
+    def counter(self) -> CandidateCounter:
+        return CandidateCounter(self.data)
+
+    @cached_property
+    def _n_log_n(self) -> Floats:
         every_count = np.arange(len(self.data) + 1.0)
         return every_count * np.log(np.maximum(every_count, 1))
 
     @cached_property
-    def _counter(self) -> CandidateCounter:
-        return CandidateCounter(self.data)
+    def _states_of_owner(self) -> Integers:
+        """For each state in the counter's row, how many states its variable has."""
+        return np.repeat(self.counter.n_states, self.counter.n_states)
 
 
-def _log_rising(imaginary_rows: float | Floats, counts: Integers) -> Floats:
-    """ln of a (a + 1) ... (a + N - 1)."""
-    return gammaln(imaginary_rows + counts) - gammaln(imaginary_rows)
+def standard_penalty(score: str, n_rows: int) -> float:
+    """The price per free parameter, in nats, that a score charges."""
+    return {"aic": 1.0, "bic": math.log(n_rows) / 2}.get(score, 0.0)
+
+
+def check_rows(data: object) -> None:
+    if not isinstance(data, Dataset) or not len(data):
+        raise InputError("A score needs a Dataset with at least one row. Sample one, or use Dataset.from_frame.")

@@ -1,0 +1,53 @@
+"""The G-test of "X and Y are independent given U" (Koller and Friedman, section 18.2.2).
+
+G is twice the log-likelihood gained by letting X depend on Y as well as on U. Under independence it follows a χ²
+law. Each configuration of U adds (r - 1)(c - 1) degrees of freedom, where r and c count the states of X and Y that
+occur with it. With no degrees of freedom the data cannot speak against independence, and the p-value is 1.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import chdtrc
+
+from pgm_core.learning.scores import FamilyScorer
+from pgm_core.models.dataset import Dataset
+from pgm_core.models.variables import Floats, Integers
+
+BATCH_CELLS = 2**20
+
+
+class GTest:
+    """Tests on one data set. A question is the variables (*U, X, Y), by their position in the data."""
+
+    def __init__(self, data: Dataset) -> None:
+        scorer = FamilyScorer(data, "log_likelihood")
+        self.counter = scorer.counter
+        self._n_log_n = scorer.terms
+
+    def __call__(self, questions: Sequence[Sequence[int]]) -> tuple[Floats, Floats]:
+        """G and the p-value for each question. Tables of one shape share their arithmetic."""
+        sizes = self.counter.sizes
+        by_shape: dict[tuple[int, int], list[int]] = defaultdict(list)
+        for index, question in enumerate(questions):
+            by_shape[sizes[question[-2]], sizes[question[-1]]].append(index)
+        g, freedom = np.empty((2, len(questions)))
+        for shape, waiting in by_shape.items():
+            while waiting:
+                batch, tables, n_cells = [], [], 0
+                while waiting and n_cells < BATCH_CELLS:
+                    batch.append(waiting.pop())
+                    tables.append(self.counter.table(questions[batch[-1]]))
+                    n_cells += len(tables[-1])
+                g[batch], freedom[batch] = self._statistics(tables, shape)
+        return g, np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), g), 1.0)
+
+    def _statistics(self, tables: list[Integers], shape: tuple[int, int]) -> tuple[Floats, Integers]:
+        joint = np.concatenate(tables).reshape(-1, *shape).transpose(1, 2, 0).copy()  # x, y, configuration
+        of_x, of_y = joint.sum(axis=1), joint.sum(axis=0)
+        term = self._n_log_n
+        gain = term(joint).sum(axis=(0, 1)) - term(of_x).sum(axis=0) - term(of_y).sum(axis=0) + term(of_x.sum(axis=0))
+        freedom = np.maximum((of_x > 0).sum(axis=0) - 1, 0) * ((of_y > 0).sum(axis=0) - 1)
+        starts = np.cumsum([0, *map(len, tables[:-1])]) // (shape[0] * shape[1])
+        return np.maximum(2 * np.add.reduceat(gain, starts), 0), np.add.reduceat(freedom, starts)
