@@ -1,0 +1,171 @@
+"""Knowledge discovery on one sample: how near does a search come to the true graph?
+
+A wrong result has one of two causes. If the true graph scores higher, the search got stuck. If it scores lower,
+these rows really prefer another graph, and no better search would help.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pgm_core.errors import InputError, Seed, check_known
+from pgm_core.evaluation.graphs import shd
+from pgm_core.experiments.complexity import draw_samples
+from pgm_core.experiments.graph_fit import GraphFit, count_parameters
+from pgm_core.learning.scores import FamilyScorer, standard_penalty
+from pgm_core.learning.search.constraints import Constraints
+from pgm_core.learning.search.learn import check_method, learn_structure, search
+from pgm_core.learning.search.result import SearchResult
+from pgm_core.learning.search.space import SearchSpace
+from pgm_core.models.dag import DAG
+from pgm_core.models.dataset import Dataset
+from pgm_core.models.equivalence import equivalence_class
+from pgm_core.models.network import Network
+
+LIGHT_PENALTIES = (0.0, 0.25, 0.5)  # below AIC's 1; above it, each rung doubles
+
+
+def draw_visible(truth: Network, n_train: int, hidden: str | None, rng: Seed) -> tuple[Dataset, DAG]:
+    """The training rows that this seed gives in every experiment, and the true graph, both without `hidden`."""
+    if hidden is not None:
+        check_known("variable", hidden, truth.states)
+        if len(truth.variables) == 1:
+            raise InputError(f"Hiding {hidden} would leave no variable. Hide none, or use a larger truth.")
+    train, _ = draw_samples(truth, n_train, 1, rng)
+    visible = [name for name in truth.variables if name != hidden]
+    return train.select(visible), DAG(visible, [edge for edge in truth.dag.edges if hidden not in edge])
+
+
+@dataclass(frozen=True, eq=False)
+class SearchReplay:
+    """A search, with the SHD and exact KL after each step of `result.history`.
+
+    KL is None while the graph has undirected edges, and throughout if a variable is hidden.
+    """
+
+    train: Dataset
+    hidden: str | None
+    true_dag: DAG  # over the visible variables
+    true_score: float  # of that graph, on the same rows
+    result: SearchResult
+    shd: tuple[int, ...]
+    kl: tuple[float | None, ...]
+
+    @property
+    def got_stuck(self) -> bool:
+        """Whether the true graph scores higher than the result, by more than rounding."""
+        found = self.result.score
+        return found is not None and self.true_score > found and not math.isclose(self.true_score, found)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per step."""
+        return self.result.to_frame().assign(shd=self.shd, kl=np.array(self.kl, dtype=float))
+
+
+def search_replay(
+    truth: Network,
+    n_train: int,
+    method: str = "hill_climb",
+    *,
+    score: str = "bic",
+    equivalent_sample_size: float = 1.0,
+    penalty: float | None = None,
+    max_parents: int | None = None,
+    significance: float = 0.05,
+    hidden: str | None = None,
+    rng: Seed = None,
+) -> SearchReplay:
+    """Sample the truth, search, and measure every step against the truth."""
+    train, true_dag = draw_visible(truth, n_train, hidden, rng)
+    result = learn_structure(
+        train,
+        method,
+        score=score,
+        equivalent_sample_size=equivalent_sample_size,
+        penalty=penalty,
+        max_parents=max_parents,
+        significance=significance,
+    )
+    graphs, true_class = [step.graph for step in result.history], equivalence_class(true_dag)
+    fitted = GraphFit(truth, train, equivalent_sample_size) if hidden is None else None
+    scorer = FamilyScorer(train, score, equivalent_sample_size=equivalent_sample_size, penalty=penalty)
+    return SearchReplay(
+        train,
+        hidden,
+        true_dag,
+        scorer.graph(true_dag),
+        result,
+        shd=tuple(shd(graph if graph.undirected else graph.to_dag(), true_class) for graph in graphs),
+        kl=tuple(fitted.kl(graph) if fitted and not graph.undirected else None for graph in graphs),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyPath:
+    """The learned graph at each price per parameter, from 0 to a price at which no edge pays."""
+
+    train: Dataset
+    true_dag: DAG
+    penalties: tuple[float, ...]  # in nats
+    dags: tuple[DAG, ...]
+    shd: tuple[int, ...]
+    kl: tuple[float | None, ...]  # None if a variable is hidden
+
+    @property
+    def aic_step(self) -> int:
+        return self.penalties.index(standard_penalty("aic", len(self.train)))
+
+    @property
+    def bic_step(self) -> int:
+        return self.penalties.index(standard_penalty("bic", len(self.train)))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per price."""
+        return pd.DataFrame(
+            {
+                "penalty": self.penalties,
+                "n_edges": [len(dag.edges) for dag in self.dags],
+                "n_parameters": [count_parameters(dag, self.train.states) for dag in self.dags],
+                "shd": self.shd,
+                "kl": np.array(self.kl, dtype=float),
+            }
+        )
+
+
+def penalty_path(
+    truth: Network,
+    n_train: int,
+    method: str = "hill_climb",
+    *,
+    equivalent_sample_size: float = 1.0,
+    max_parents: int | None = None,
+    hidden: str | None = None,
+    rng: Seed = None,
+) -> PenaltyPath:
+    """Search one sample again and again, charging more for a parameter each time. The prior only fits the tables."""
+    train, true_dag = draw_visible(truth, n_train, hidden, rng)
+    check_method(method, len(train.variables))
+    if method == "pc":
+        raise InputError("pc uses tests, not a score, so it has no penalty. Choose a score-based method.")
+    fitted = GraphFit(truth, train, equivalent_sample_size) if hidden is None else None
+    space = SearchSpace(FamilyScorer(train, "log_likelihood"), Constraints.checked(train, max_parents))
+
+    aic, bic = standard_penalty("aic", n_train), standard_penalty("bic", n_train)
+    found = {price: search(space.with_penalty(price), method).dag for price in (*LIGHT_PENALTIES, aic, bic)}
+    price = aic
+    while price < bic or found[max(found)].edges:
+        price *= 2
+        found[price] = search(space.with_penalty(price), method).dag
+
+    penalties, true_class = tuple(sorted(found)), equivalence_class(true_dag)
+    dags = tuple(found[price] for price in penalties)
+    return PenaltyPath(
+        train,
+        true_dag,
+        penalties,
+        dags,
+        shd=tuple(shd(dag, true_class) for dag in dags),
+        kl=tuple(fitted.kl(dag) if fitted else None for dag in dags),
+    )
