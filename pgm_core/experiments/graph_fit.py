@@ -3,7 +3,7 @@
 Graphs that differ by a few edges share most of their families, and each family is fitted and judged once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
@@ -41,7 +41,7 @@ class GraphFit:
         def loss(family: tuple[str, ...], source: Source) -> float:
             return family_log_loss(source.marginal(family), table(family))
 
-        self._loss = loss
+        self._loss: Callable[[tuple[str, ...], Source], float] = loss
 
     def log_loss(self, graph: DAG | PDAG, source: Source) -> float:
         return sum(self._loss(family, source) for family in _families(graph))

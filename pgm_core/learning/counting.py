@@ -20,6 +20,7 @@ BLOCK = 2**16 - 1  # so many rows can be counted in 16 bits
 MAX_INDICATORS = 1_000_000_000
 FEW_CELLS_ALONE = 128  # up to here, sets of rows are the faster way to count one table
 FEW_CELLS_AGAINST_ALL = 6  # and up to here, to count it against every state
+FEW_WORDS = 2**16  # so many stay in the processor's cache
 
 
 class CandidateCounter:
@@ -63,10 +64,16 @@ class CandidateCounter:
         cells = self._cells(members)
         # A product of two 0/1 matrices, cells by rows and rows by states, counts the rows that have both.
         first, *others = (
-            self._membership(cells[start : start + BLOCK], n_cells) @ indicators
+            (self._membership(cells[start : start + BLOCK], n_cells) @ indicators)[:n_cells]
             for start, indicators in self._indicators.items()
         )
         return sum(others, start=first.astype(np.intp))
+
+    def all_pairs(self) -> Integers:
+        """States by states: how many rows have both."""
+        if self._rows_by_state.size * len(self._rows_by_state) <= FEW_WORDS:
+            return self._sizes_of(self._rows_by_state[:, np.newaxis] & self._rows_by_state)
+        return np.concatenate([self.against_all([variable]) for variable in range(len(self.sizes))])
 
     def _cells(self, members: Sequence[int]) -> Integers:
         return cell_index([self._columns[m] for m in members], [self.sizes[m] for m in members], len(self.data))
@@ -82,7 +89,7 @@ class CandidateCounter:
 
     def _membership(self, cells: Integers, n_cells: int) -> csc_array:
         """Cells by rows, with a 1 in each row's cell. A new matrix costs as much as 4,000 rows, so they are reused."""
-        shape = n_cells, len(cells)
+        shape = 64 * math.ceil(n_cells / 64), len(cells)
         if shape not in self._memberships:
             ones, starts = self._ones_and_starts
             self._memberships[shape] = csc_array((ones[: len(cells)], cells, starts[: len(cells) + 1]), shape)

@@ -28,6 +28,7 @@ from pgm_core.models.dataset import Dataset
 from pgm_core.models.variables import Floats, Integers
 
 SCORES = ("log_likelihood", "aic", "bic", "bdeu", "k2")
+MOST_STATES_IN_PAIRS = 1500  # in all variables together; beyond that, `fit_of_each_pair` needs too much memory
 MANY_CONFIGURATIONS = 16  # from here, it pays to look for those that never occur
 
 
@@ -95,6 +96,17 @@ class FamilyScorer:
         by_cell = self.terms(counts.reshape(-1, counts.shape[-1]), per_cell)
         by_row = self.terms(np.add.reduce(counts, axis=1), per_cell * n_states)
         return np.add.reduceat(np.add.reduce(by_cell) - np.add.reduce(by_row), self.counter.first_state)
+
+    def fit_of_each_pair(self) -> tuple[Floats, Floats]:
+        """`fit` of each variable alone, and of each child (first axis) with each variable as its one parent."""
+        counts, first = self.counter.all_pairs(), self.counter.first_state
+        totals, n_states, owner = counts.diagonal(), self.counter.n_states, self._states_of_owner
+        alone = np.add.reduceat(self.terms(totals, self.imaginary_rows(owner)), first)
+        alone -= self.terms(np.full(len(first), len(self.data)), self.imaginary_rows(n_states) * n_states)
+        per_cell = self.imaginary_rows(np.outer(owner, owner)) if self.is_bayesian else 0
+        per_row = self.imaginary_rows(np.outer(n_states, owner)) * n_states[:, np.newaxis] if self.is_bayesian else 0
+        by_state = np.add.reduceat(self.terms(counts, per_cell), first) - self.terms(totals, per_row)
+        return alone, np.add.reduceat(by_state, first, axis=1)
 
     def imaginary_rows(self, n_cells: int | Integers) -> float | Floats:
         """What a Bayesian score's prior puts in each cell of a family's table."""

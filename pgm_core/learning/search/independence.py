@@ -7,15 +7,22 @@ occur with it. With no degrees of freedom the data cannot speak against independ
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, chdtri
 
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.variables import Floats, Integers
 
 BATCH_CELLS = 2**20
+
+
+@lru_cache(maxsize=1024)
+def critical_value(freedom: int, significance: float) -> float:
+    """Any larger G rejects independence, at this many degrees of freedom or fewer."""
+    return float(chdtri(max(freedom, 1), significance))
 
 
 class GTest:

@@ -16,7 +16,7 @@ from pgm_core.errors import InputError, TooLargeError
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.learning.search.constraints import Constraints
 from pgm_core.learning.search.result import SearchResult, Step, in_words
-from pgm_core.learning.search.skeleton import Separation, find_skeleton
+from pgm_core.learning.search.skeleton import Separation, Skeleton
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.equivalence import PDAG, Orientation
 
@@ -28,10 +28,11 @@ def pc(scorer: FamilyScorer, constraints: Constraints, significance: float) -> S
     if constraints.max_parents is not None:
         raise InputError("pc cannot bound the number of parents. Leave max_parents out, or use a score-based method.")
     names = scorer.data.variables
-    start, separations = find_skeleton(scorer.data, constraints, significance)
-    removals = _removal_steps(names, start, separations)
+    skeleton = Skeleton(scorer.data, constraints, significance)
+    skeleton.thin()
+    removals = _removal_steps(names, skeleton.start, skeleton.separations)
     orienter = Orienter(names, removals[-1].graph.undirected, constraints)
-    orienter.add_colliders(separations)
+    orienter.add_colliders(skeleton.separations)
     orienter.add_forced_arrows()
     dag = orienter.pick_dag()
     try:
@@ -82,14 +83,19 @@ class Orienter:
 
     def add_colliders(self, separations: list[Separation]) -> None:
         graph = self.graph
-        for (one, other), given, p_value in sorted(separations, key=lambda found: (-round(found.p_value, 9), found)):
-            for child in sorted((graph.adjacent[one] & graph.adjacent[other]) - set(given)):
-                collider = f"{one} → {child} ← {other}"
-                if graph.leads_to(child, one) or graph.leads_to(child, other):
-                    self.conflicts.append(f"The collider {collider} was left out: it contradicts earlier arrows.")
-                elif new := tuple((parent, child) for parent in (one, other) if graph.is_line(parent, child)):
-                    reason = f"Point {collider}: the two were separated without {child}, so it is their common effect."
-                    self._orient("collider", new, reason, p_value)
+        colliders = [
+            (-round(p_value, 9), one, other, child, p_value)
+            for (one, other), given, p_value in separations
+            for child in graph.adjacent[one] & graph.adjacent[other]
+            if child not in given
+        ]
+        for _, one, other, child, p_value in sorted(colliders):
+            collider = f"{one} → {child} ← {other}"
+            if graph.leads_to(child, one) or graph.leads_to(child, other):
+                self.conflicts.append(f"The collider {collider} was left out: it contradicts earlier arrows.")
+            elif new := tuple((parent, child) for parent in (one, other) if graph.is_line(parent, child)):
+                reason = f"Point {collider}: the two were separated without {child}, so it is their common effect."
+                self._orient("collider", new, reason, p_value)
 
     def add_forced_arrows(self) -> None:
         for parent, child, harm in self.graph.forced_arrows():

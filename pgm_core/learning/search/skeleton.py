@@ -6,12 +6,12 @@ on. Within one size the neighbours stay as they were at its start, so the order 
 """
 
 import math
-from collections.abc import Iterator
-from itertools import combinations, count, islice, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, islice, zip_longest
 from typing import NamedTuple
 
 from pgm_core.learning.search.constraints import Constraints
-from pgm_core.learning.search.independence import GTest
+from pgm_core.learning.search.independence import GTest, critical_value
 from pgm_core.models.dag import Edge
 from pgm_core.models.dataset import Dataset
 
@@ -28,61 +28,77 @@ class Separation(NamedTuple):
     p_value: float
 
 
-def find_skeleton(data: Dataset, constraints: Constraints, significance: float) -> tuple[list[Edge], list[Separation]]:
-    """The pairs that may be joined, and the separations found among them, smallest sets first."""
-    names = sorted(data.variables)  # so that the order of the columns does not matter either
-    test = GTest(data.select(names))
-    required, forbidden = set(map(frozenset, constraints.required.edges)), set(constraints.forbidden)
-    joined: dict[Pair, Edge] = {}
-    for (x, one), (y, other) in combinations(enumerate(names), 2):
-        fits = test.counter.n_cells([x, y]) <= constraints.max_cells
-        if frozenset([one, other]) in required or (fits and not {(one, other), (other, one)} <= forbidden):
-            joined[x, y] = one, other
-    start, separations = list(joined.values()), []
-    strength: list[dict[int, float]] = [{} for _ in names]  # G of each joined pair on its own
-    for x, y in joined:
-        strength[x][y] = strength[y][x] = 0.0
+class Skeleton:
+    """Starts from every pair that may be joined. `separations` lists the edges removed, smallest sets first."""
 
-    for size in count():
-        neighbours = [dict(own) for own in strength]
-        untried = {
-            pair: _candidate_sets(pair, size, neighbours, test.counter.sizes, constraints.max_cells)
-            for pair, edge in joined.items()
-            if frozenset(edge) not in required
-        }
-        # Every open pair tries its next few sets, then twice as many. Most need only the first.
-        for attempt in count():
-            questions = [(*given, *pair) for pair, sets in untried.items() for given in islice(sets, 2**attempt)]
-            if not questions:
-                break
-            statistics, p_values = test(questions)
-            for (*given, x, y), g, p_value in zip(questions, statistics.tolist(), p_values.tolist(), strict=True):
-                if p_value > significance and (x, y) in joined:
-                    separations.append(Separation(joined.pop((x, y)), tuple(names[u] for u in given), p_value))
-                    del untried[x, y], strength[x][y], strength[y][x]
-                elif not size:
-                    strength[x][y] = strength[y][x] = round(g, 6)
-        if not attempt:
-            break
-    return start, separations
+    def __init__(self, data: Dataset, constraints: Constraints, significance: float) -> None:
+        self.names = sorted(data.variables)  # so that the order of the columns does not matter either
+        self.test = GTest(data.select(self.names))
+        self.sizes = self.test.counter.sizes
+        self.significance, self.max_cells = significance, constraints.max_cells
+        self.start: list[Edge] = []
+        self.separations: list[Separation] = []
+        self.removable: dict[Pair, None] = {}
+        self.neighbours: list[set[int]] = [set() for _ in self.names]
+        self.strength = [[math.inf] * len(self.names) for _ in self.names]  # G of each pair on its own, once known
 
+        required, forbidden = set(constraints.required.edges), set(constraints.forbidden)
+        for (x, one), (y, other) in combinations(enumerate(self.names), 2):
+            if (one, other) not in required and (other, one) not in required:
+                ruled_out = (one, other) in forbidden and (other, one) in forbidden
+                if ruled_out or self.sizes[x] * self.sizes[y] > self.max_cells:
+                    continue
+                self.removable[x, y] = None
+            self.start.append((one, other))
+            self.neighbours[x].add(y)
+            self.neighbours[y].add(x)
 
-def _candidate_sets(
-    pair: Pair, size: int, neighbours: list[dict[int, float]], n_states: list[int], max_cells: int
-) -> Iterator[tuple[int, ...]]:
-    """Sets of neighbours of either end. Those tied most strongly to both ends come first."""
-    if not size:
-        yield ()
-        return
-    x, y = pair
-    of_x, of_y = neighbours[x], neighbours[y]
-    ranked = sorted((-min(of_x.get(u, 0), of_y.get(u, 0)), u) for u in (of_x.keys() | of_y.keys()) - {x, y})
-    room = max_cells // (n_states[x] * n_states[y])
-    sides = [islice(_subsets([u for _, u in ranked if u in own], size), MOST_SETS) for own in (of_x, of_y)]
-    seen = set()
-    for one_of_each in zip_longest(*sides):
-        for given in one_of_each:
-            if given and given not in seen and math.prod([n_states[u] for u in given]) <= room:
+    def thin(self) -> None:
+        """Remove every edge whose ends some set separates."""
+        self._ask(list(self.removable))
+        for size in range(1, len(self.names) - 1):
+            stable = [own.copy() for own in self.neighbours]
+            untried = {
+                (x, y): self._candidate_sets(x, y, size, stable)
+                for x, y in self.removable
+                if max(len(stable[x]), len(stable[y])) > size
+            }
+            if not untried:
+                return
+            n_sets = 1  # each pair tries its next few sets, then twice as many; most need only the first
+            while questions := [(*given, *pair) for pair, sets in untried.items() for given in islice(sets, n_sets)]:
+                self._ask(questions)
+                untried = {pair: sets for pair, sets in untried.items() if pair in self.removable}
+                n_sets *= 2
+
+    def _ask(self, questions: Sequence[tuple[int, ...]]) -> None:
+        statistics, p_values = self.test(questions)
+        names = self.names
+        for (*given, x, y), g, p_value in zip(questions, statistics.round(6).tolist(), p_values.tolist(), strict=True):
+            if not given:
+                self.strength[x][y] = self.strength[y][x] = g
+            if p_value > self.significance and (x, y) in self.removable:
+                del self.removable[x, y]
+                self.neighbours[x].remove(y)
+                self.neighbours[y].remove(x)
+                self.separations.append(Separation((names[x], names[y]), tuple([names[u] for u in given]), p_value))
+
+    def _candidate_sets(self, x: int, y: int, size: int, neighbours: list[set[int]]) -> Iterator[tuple[int, ...]]:
+        """Sets of neighbours of either end. Those tied most strongly to both ends come first."""
+        sizes, of_x, of_y = self.sizes, self.strength[x], self.strength[y]
+        room = self.max_cells // (sizes[x] * sizes[y])
+        ties = sorted([(-min(of_x[u], of_y[u]), u) for u in (neighbours[x] | neighbours[y]) - {x, y}])
+        if size == 1:
+            # Given u, G is at least G(x, y) - min(G(x, u), G(y, u)). If even that rejects, the test is not needed.
+            freedom = (sizes[x] - 1) * (sizes[y] - 1)
+            for minus_tie, u in ties:
+                if sizes[u] <= room and of_x[y] + minus_tie < critical_value(freedom * sizes[u], self.significance) + 1:
+                    yield (u,)
+            return
+        sides = [islice(_subsets([u for _, u in ties if u in neighbours[end]], size), MOST_SETS) for end in (x, y)]
+        seen = set()
+        for given in chain.from_iterable(zip_longest(*sides)):
+            if given and given not in seen and self.test.counter.n_cells(given) <= room:
                 seen.add(given)
                 yield given
 

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from pgm_core.learning.scores import FamilyScorer
+from pgm_core.learning.scores import MOST_STATES_IN_PAIRS, FamilyScorer
 from pgm_core.learning.search.constraints import Constraints
 from pgm_core.learning.search.result import Step
 from pgm_core.models.dag import Edge
@@ -53,8 +53,12 @@ class SearchSpace:
 
         self.cells_counted = 0  # a measure of work that is the same on every machine
         self._largest = max(self.counter.sizes)
-        self._fits: dict[tuple[int, int], float] = {}
-        self._fits_with_each_parent: dict[tuple[int, int], Floats] = {}
+        self._n_states = self.counter.n_states.astype(float)
+        # By (child, parents): the fit and the number of parameters, so that any penalty can be charged.
+        self._families: dict[tuple[int, int], tuple[float, float]] = {}
+        self._extensions: dict[tuple[int, int], tuple[Floats, Floats]] = {}
+        if sum(self.counter.sizes) <= MOST_STATES_IN_PAIRS and self.max_parents:
+            self._score_every_pair()
 
     def with_penalty(self, penalty: float) -> Self:
         """The same space at another price per parameter. The two share what they have counted."""
@@ -64,36 +68,52 @@ class SearchSpace:
 
     def family(self, child: int, parents: int) -> float:
         """The score of one family, whatever the constraints."""
-        own, n_states = members(parents), self.counter.sizes[child]
-        if (child, parents) not in self._fits:
-            self._fits[child, parents] = self._fit(child, parents, own)
-        return self._fits[child, parents] - self.penalty * self.counter.n_cells(own) * (n_states - 1)
+        if (child, parents) not in self._families:
+            self._families[child, parents] = self._fit_family(child, parents)
+        fit, n_parameters = self._families[child, parents]
+        return fit - self.penalty * n_parameters
 
     def with_each_parent(self, child: int, parents: int) -> Floats:
         """The family's score with each variable as one more parent."""
+        if (child, parents) not in self._extensions:
+            self._extensions[child, parents] = self._fit_extensions(child, parents)
+        fits, n_parameters = self._extensions[child, parents]
+        return fits - self.penalty * n_parameters
+
+    def _fit_family(self, child: int, parents: int) -> tuple[float, float]:
+        own = members(parents)
+        for parent in own:  # most families have already been seen as an extension of a smaller one
+            known = self._extensions.get((child, parents ^ 1 << parent))
+            if known and known[0].item(parent) > -math.inf:
+                return known[0].item(parent), known[1].item(parent)
+        counts = self.counter.table([*own, child]).reshape(-1, self.counter.sizes[child])
+        return self.scorer.fit(counts), counts.size - len(counts)
+
+    def _fit_extensions(self, child: int, parents: int) -> tuple[Floats, Floats]:
         own, n_states = members(parents), self.counter.sizes[child]
         n_configurations = self.counter.n_cells(own)
+        n_parameters = n_configurations * (n_states - 1) * self._n_states
         room = self.constraints.max_cells // (n_configurations * n_states)
         if len(own) >= self.max_parents or room < 2 or n_states == 1:
-            return np.full(len(self.names), -math.inf)
-        fits = self._fits_with_each_parent.get((child, parents))
-        if fits is None:
-            counts = self.counter.against_all([*own, child]).reshape(n_configurations, n_states, -1)
-            fits = np.where(self.may_add[child], self.scorer.fit_with_each_parent(counts), -math.inf)
-            for parent in own:
-                fits[parent] = -math.inf
-            if room < self._largest:
-                fits[self.counter.n_states > room] = -math.inf
-            self._fits_with_each_parent[child, parents] = fits
-            self.cells_counted += n_configurations * n_states + 50  # a pass over the rows costs about 50 cells
-        return fits - self.penalty * n_configurations * (n_states - 1) * self.counter.n_states
+            return np.full(len(self.names), -math.inf), n_parameters
+        counts = self.counter.against_all([*own, child]).reshape(n_configurations, n_states, -1)
+        self.cells_counted += n_configurations * n_states + 50  # a pass over the rows costs about 50 cells
+        fits = np.where(self.may_add[child], self.scorer.fit_with_each_parent(counts), -math.inf)
+        for parent in own:
+            fits[parent] = -math.inf
+        if room < self._largest:
+            fits[self._n_states > room] = -math.inf
+        return fits, n_parameters
 
-    def _fit(self, child: int, parents: int, own: list[int]) -> float:
-        for parent in own:  # most families have already been seen as an extension of a smaller one
-            fits = self._fits_with_each_parent.get((child, parents ^ 1 << parent))
-            if fits is not None and fits[parent] > -math.inf:
-                return float(fits[parent])
-        return self.scorer.fit(self.counter.table([*own, child]).reshape(-1, self.counter.sizes[child]))
+    def _score_every_pair(self) -> None:
+        """Every search begins with these families, and all at once is faster."""
+        alone, with_parent = self.scorer.fit_of_each_pair()
+        n_cells = np.outer(self._n_states, self._n_states)
+        fits = np.where(self.may_add & (n_cells <= self.constraints.max_cells), with_parent, -math.inf)
+        n_parameters = n_cells - self._n_states
+        for child, n_states in enumerate(self.counter.sizes):
+            self._families[child, 0] = alone.item(child), n_states - 1
+            self._extensions[child, 0] = fits[child], n_parameters[child]
 
 
 class History:
