@@ -22,7 +22,7 @@ from pgm_core.models.dataset import Dataset
 from pgm_core.models.equivalence import PDAG, equivalence_class
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, States, distinct_names, free_parameters
+from pgm_core.models.variables import States, distinct_names, free_parameters
 
 
 class GraphFit:
@@ -32,16 +32,10 @@ class GraphFit:
         check_strength("equivalent_sample_size", equivalent_sample_size)
         self.truth = truth
         self.entropy = entropy(truth)
-
-        @cache
-        def table(family: tuple[str, ...]) -> Floats:
-            return estimate_table(train.marginal(family), equivalent_sample_size / len(train))
-
-        @cache
-        def loss(family: tuple[str, ...], source: Source) -> float:
-            return family_log_loss(source.marginal(family), table(family))
-
-        self._loss: Callable[[tuple[str, ...], Source], float] = loss
+        self._table = cache(lambda family: estimate_table(train.marginal(family), equivalent_sample_size / len(train)))
+        self._loss: Callable[..., float] = cache(
+            lambda family, source: family_log_loss(source.marginal(family), self._table(family))
+        )
 
     def log_loss(self, graph: DAG | PDAG, source: Source) -> float:
         return sum(self._loss(family, source) for family in _families(graph))

@@ -14,13 +14,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_core.learning.search.result import Step, in_words
+from pgm_core.learning.search.hill_climb import hill_climb
+from pgm_core.learning.search.result import Step
 from pgm_core.learning.search.space import History, SearchSpace, members
 
-ROUNDS_PER_VARIABLE = 2
-MOST_ROUNDS = 60
-N_SWAPS = 3
+ROUNDS_PER_VARIABLE = 3
+MOST_ROUNDS = 100
+N_SWAPS = 6
 WORK_PER_VARIABLE = 10_000  # in cells counted; a score that wants dense graphs would otherwise run for hours
+MOST_WORK = 2_000_000
 
 
 class Choice(NamedTuple):
@@ -40,20 +42,27 @@ def order_search(space: SearchSpace, rng: np.random.Generator) -> list[Step]:
     for variable in best.improve():
         reason = f"Move {names[variable]} to its best place in the order, and let each variable pick its parents again."
         history.record("move", reason, best.parents())
-    for _ in range(min(ROUNDS_PER_VARIABLE * len(names), MOST_ROUNDS)):
-        if chooser.is_exhausted():
-            break
-        sequence, swapped = list(best.sequence), []
-        for one, other in rng.integers(len(names), size=(N_SWAPS, 2)).tolist():
-            sequence[one], sequence[other] = sequence[other], sequence[one]
-            swapped += [names[sequence[one]], names[sequence[other]]]
+
+    def challenge(sequence: list[int], reason: str) -> Order:
         rival = Order(chooser, sequence)
         list(rival.improve())
         if rival.score() > best.score() + space.tolerance:
-            shaken = in_words(list(dict.fromkeys(swapped)))
-            history.record("shake", f"Shuffling {shaken} and searching again leads to a better order.", rival.parents())
-        if rival.score() >= best.score() - space.tolerance:
-            best = rival  # an equal order is a fresh place to start from
+            history.record(
+                "restart", f"{reason} and search again: from there, a better order is found.", rival.parents()
+            )
+        # An equal order is a fresh place to start from.
+        return rival if rival.score() >= best.score() - space.tolerance else best
+
+    climbed = hill_climb(space)[-1].graph.to_dag().topological_order  # on large graphs it beats a random start
+    best = challenge([space.counter.position[name] for name in climbed], "Take the order of hill climbing's graph")
+    for _ in range(min(ROUNDS_PER_VARIABLE * len(names), MOST_ROUNDS)):
+        if chooser.is_exhausted():
+            history.record("stop", "Stop early: the search has counted as many tables as it may.", history.parents)
+            break
+        sequence = list(best.sequence)
+        for one, other in rng.integers(len(names), size=(N_SWAPS, 2)).tolist():
+            sequence[one], sequence[other] = sequence[other], sequence[one]
+        best = challenge(sequence, "Swap a few variables at random")
     return history.steps
 
 
@@ -79,7 +88,7 @@ class ParentChooser:
                 return Choice(*self._shrunk(child, parents), considered)
 
     def is_exhausted(self) -> bool:
-        return self.space.cells_counted > WORK_PER_VARIABLE * len(self.space.names)
+        return self.space.cells_counted > min(WORK_PER_VARIABLE * len(self.space.names), MOST_WORK)
 
     def _rank_additions(self, child: int, parents: int) -> list[int]:
         """Each new parent that would raise the score, as a set of one. The best comes first."""

@@ -54,9 +54,9 @@ class SearchSpace:
         self.cells_counted = 0  # a measure of work that is the same on every machine
         self._largest = max(self.counter.sizes)
         self._n_states = self.counter.n_states.astype(float)
-        # By (child, parents): the fit and the number of parameters, so that any penalty can be charged.
-        self._families: dict[tuple[int, int], tuple[float, float]] = {}
-        self._extensions: dict[tuple[int, int], tuple[Floats, Floats]] = {}
+        # By (child, parents): the fit, or one per new parent, and the family's own number of parameters.
+        self._families: dict[tuple[int, int], tuple[float, int]] = {}
+        self._extensions: dict[tuple[int, int], tuple[Floats, int]] = {}
         if sum(self.counter.sizes) <= MOST_STATES_IN_PAIRS and self.max_parents:
             self._score_every_pair()
 
@@ -78,21 +78,21 @@ class SearchSpace:
         if (child, parents) not in self._extensions:
             self._extensions[child, parents] = self._fit_extensions(child, parents)
         fits, n_parameters = self._extensions[child, parents]
-        return fits - self.penalty * n_parameters
+        return fits - self.penalty * n_parameters * self._n_states
 
-    def _fit_family(self, child: int, parents: int) -> tuple[float, float]:
+    def _fit_family(self, child: int, parents: int) -> tuple[float, int]:
         own = members(parents)
         for parent in own:  # most families have already been seen as an extension of a smaller one
             known = self._extensions.get((child, parents ^ 1 << parent))
             if known and known[0].item(parent) > -math.inf:
-                return known[0].item(parent), known[1].item(parent)
+                return known[0].item(parent), known[1] * self.counter.sizes[parent]
         counts = self.counter.table([*own, child]).reshape(-1, self.counter.sizes[child])
         return self.scorer.fit(counts), counts.size - len(counts)
 
-    def _fit_extensions(self, child: int, parents: int) -> tuple[Floats, Floats]:
+    def _fit_extensions(self, child: int, parents: int) -> tuple[Floats, int]:
         own, n_states = members(parents), self.counter.sizes[child]
         n_configurations = self.counter.n_cells(own)
-        n_parameters = n_configurations * (n_states - 1) * self._n_states
+        n_parameters = n_configurations * (n_states - 1)
         room = self.constraints.max_cells // (n_configurations * n_states)
         if len(own) >= self.max_parents or room < 2 or n_states == 1:
             return np.full(len(self.names), -math.inf), n_parameters
@@ -110,10 +110,9 @@ class SearchSpace:
         alone, with_parent = self.scorer.fit_of_each_pair()
         n_cells = np.outer(self._n_states, self._n_states)
         fits = np.where(self.may_add & (n_cells <= self.constraints.max_cells), with_parent, -math.inf)
-        n_parameters = n_cells - self._n_states
         for child, n_states in enumerate(self.counter.sizes):
             self._families[child, 0] = alone.item(child), n_states - 1
-            self._extensions[child, 0] = fits[child], n_parameters[child]
+            self._extensions[child, 0] = fits[child], n_states - 1
 
 
 class History:
