@@ -1,12 +1,14 @@
-"""Variable elimination (Koller and Friedman, chapter 9).
+"""Variable elimination (Koller and Friedman, chapters 9, 10 and 13).
 
 A network's joint distribution is a product of small tables, the *factors*. To be rid of a variable, multiply
 only the factors that mention it, and sum it out of that product. The full joint is never built.
+
+Maximising instead of summing finds the most probable assignment. With logarithms, multiplying is adding.
+Walking back over the same steps gives every variable's marginal, or every variable's best state.
 """
 
 import heapq
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,94 +16,189 @@ import numpy as np
 from pgm_core.errors import TooLargeError
 from pgm_core.models.variables import MAX_CELLS, Floats
 
+Reduction = Callable[[Floats], Floats]  # removes a table's first axis
+
+SMALLEST = np.finfo(float).smallest_subnormal
+
 
 class Factor(NamedTuple):
-    """A table with one axis for each of its variables."""
+    """A table with one axis for each of its variables. One more axis, the last, may run over rows of evidence."""
 
     variables: tuple[str, ...]
     values: Floats
 
 
-def eliminate(
-    factors: Iterable[Factor], keep: Sequence[str], *, reduce: Callable[[Floats], Floats] = np.add.reduce
-) -> Floats:
+class Step(NamedTuple):
+    """The removal of `variables[0]`: the product of the factors that mention it, and what is left of that."""
+
+    variables: tuple[str, ...]
+    product: Floats
+    message: Floats
+
+
+def eliminate(factors: Iterable[Factor], keep: Sequence[str], *, reduce: Reduction = np.add.reduce) -> Floats:
     """Multiply the factors and remove every variable but `keep`, which become the axes of the result.
 
     `reduce` removes a table's first axis: by summing for a marginal, by maximising for a MAP value.
     """
     factors = list(factors)
-    sizes = {name: size for names, values in factors for name, size in zip(names, values.shape, strict=True)}
-    order = elimination_order([factor.variables for factor in factors], sizes, keep)
-    position = {name: index for index, name in enumerate([*order, *keep])}
+    order = elimination_order([factor.variables for factor in factors], sizes_of(factors), keep)
+    return product(remove_variables(factors, order, keep, reduce=reduce), keep)
+
+
+def remove_variables(
+    factors: Iterable[Factor],
+    order: Collection[str],
+    keep: Sequence[str] = (),
+    *,
+    reduce: Reduction = np.add.reduce,
+    multiply: np.ufunc = np.multiply,
+    steps: list[Step] | None = None,
+) -> list[Factor]:
+    """Remove the variables in `order`, and return the factors that are left, with axes in the order of `keep`.
+
+    Each step is appended to `steps`, for a caller who will walk back.
+    """
+    position = {name: index for index, name in enumerate([*order, *keep])}.__getitem__
+    last = len(order)
 
     # A factor waits in the bucket of its first variable to go. The last bucket is the answer.
-    buckets: list[list[Factor]] = [[] for _ in range(len(order) + 1)]
+    buckets: list[list[Factor]] = [[] for _ in range(last + 1)]
 
-    def file(factor: Factor) -> None:
-        first = position[factor.variables[0]] if factor.variables else len(order)
-        buckets[min(first, len(order))].append(factor)
+    def file(names: tuple[str, ...], values: Floats) -> None:
+        buckets[min(position(names[0]), last) if names else last].append(Factor(names, values))
 
     for factor in factors:
-        file(_with_axes_in_order(factor, position))
+        names = tuple(sorted(factor.variables, key=position))
+        file(names, with_axes(factor, names))
     for bucket in buckets[:-1]:
-        scope = sorted({name for factor in bucket for name in factor.variables}, key=position.__getitem__)
-        file(Factor(tuple(scope[1:]), reduce(_product(bucket, scope, sizes))))
+        if len(bucket) == 1:
+            scope, table = bucket[0]
+        else:
+            scope = tuple(sorted({name for names, _ in bucket for name in names}, key=position))
+            table = product(bucket, scope, multiply)
         bucket.clear()
-    return _product(buckets[-1], keep, sizes)
+        file(scope[1:], message := reduce(table))
+        if steps is not None:
+            steps.append(Step(scope, table, message))
+    return buckets[-1]
 
 
-def elimination_order(scopes: Iterable[Sequence[str]], sizes: dict[str, int], keep: Sequence[str]) -> list[str]:
-    """Plan the elimination, and refuse it before it starts if a table would be too large.
+def elimination_order(
+    scopes: Iterable[Sequence[str]], sizes: dict[str, int], keep: Collection[str] = (), *, last: Collection[str] = ()
+) -> dict[str, int]:
+    """Plan the elimination: the variables in order, each with the cells of its step. Refuse a step too large.
 
     Removing a variable leaves one table over all its neighbours. Next is always the variable that makes
     the fewest of them neighbours for the first time (the min-fill rule), then the one with the smallest table.
+    The variables in `last` go after all others, and those in `keep` do not go.
     """
     neighbours: dict[str, set[str]] = {name: set() for name in sizes}  # a variable is its own neighbour
     for scope in scopes:
         for name in scope:
             neighbours[name].update(scope)
 
-    def cost(name: str) -> tuple[int, int, str]:
+    def cost(name: str) -> tuple[bool, int, int, str]:
         around = neighbours[name]
-        return (
-            sum([len(around - neighbours[other]) for other in around]),
-            math.prod(map(sizes.__getitem__, around)),
-            name,
-        )
+        fill, n_cells = 0, 1
+        for other in around:
+            fill += len(around - neighbours[other])
+            n_cells *= sizes[other]
+        return name in last, fill, n_cells, name
 
     costs = {name: cost(name) for name in sizes if name not in keep}
     queue = sorted(costs.values())
-    order = []
+    order = {}
     while costs:
-        _, n_cells, name = entry = heapq.heappop(queue)
+        _, fill, n_cells, name = entry = heapq.heappop(queue)
         if costs.get(name) != entry:
             continue  # its cost has changed since it was queued
-        if n_cells > MAX_CELLS:
+        if n_cells > MAX_CELLS or len(neighbours[name]) > 60:  # numpy allows 64 axes, even of length one
             raise TooLargeError(
-                f"Exact inference would need a table of {n_cells:,} cells to sum out {name}, and the limit is "
-                f"{MAX_CELLS:,}. Use a sparser network, or estimate from a large sample."
+                f"Exact inference would need a table of {n_cells:,} cells over {len(neighbours[name])} variables to "
+                f"sum out {name}, and the limit is {MAX_CELLS:,} cells and 60 variables. Use a sparser network, or "
+                "estimate from a large sample."
             )
-        order.append(name)
+        order[name] = n_cells
         del costs[name]
         around = neighbours.pop(name) - {name}
         for other in around:
             neighbours[other] |= around
             neighbours[other].remove(name)
         for other in around & costs.keys():
-            costs[other] = cost(other)
+            if fill:
+                costs[other] = cost(other)
+            else:  # no new neighbours, so `other` only loses the missing links between `name` and its own
+                late, own_fill, own_cells, _ = costs[other]
+                lost = 2 * (len(neighbours[other]) - len(around))
+                costs[other] = late, own_fill - lost, own_cells // sizes[name], other
             heapq.heappush(queue, costs[other])
     return order
 
 
-def _with_axes_in_order(factor: Factor, position: dict[str, int]) -> Factor:
-    names = tuple(sorted(factor.variables, key=position.__getitem__))
-    return Factor(names, factor.values.transpose([factor.variables.index(name) for name in names]))
+def step_marginals(steps: Sequence[Step], conditional: Callable[[Step], Floats]) -> dict[str, Factor]:
+    """Walk back over a complete elimination by summing. For each variable, the joint of its step's variables.
+
+    A step's product over its message is P(variable | the step's others), which `conditional` works out.
+    Those others all occur in the step of the first of them to go, and the walk has passed that step already.
+    """
+    joints: dict[str, Factor] = {}
+    for step in reversed(steps):
+        name, *others = step.variables
+        joint = conditional(step)
+        joints[name] = Factor(step.variables, joint * sum_to(joints[others[0]], others) if others else joint)
+    return joints
 
 
-def _product(factors: Iterable[Factor], scope: Sequence[str], sizes: dict[str, int]) -> Floats:
+def factor_marginals(factors: Sequence[Factor], order: Collection[str]) -> list[Factor]:
+    """The joint of each factor's variables, all from one elimination and the walk back."""
+    steps: list[Step] = []
+    remove_variables(factors, order, steps=steps)
+    joints = step_marginals(steps, lambda step: step.product / np.maximum(step.message, SMALLEST))  # 0 / 0 is 0
+    position = {name: index for index, name in enumerate(order)}.__getitem__
+    scopes = [tuple(sorted(factor.variables, key=position)) for factor in factors]
+    return [Factor(scope, sum_to(joints[scope[0]], scope)) for scope in scopes]
+
+
+def sum_to(factor: Factor, keep: Collection[str]) -> Floats:
+    """Sum out all other variables. Outer axes go first, one at a time: numpy is slow at scattered ones."""
+    values, axis = factor.values, 0
+    for name in factor.variables:
+        if name in keep:
+            axis += 1
+        else:
+            values = np.add.reduce(values, axis)
+    return values
+
+
+def log_sum(values: Floats) -> Floats:
+    """Sum out the first axis of a table of logarithms, without underflow."""
+    if values.size < 500:
+        return np.logaddexp.reduce(values)
+    largest = np.maximum(values.max(axis=0), np.finfo(float).min)  # finite, since inf - inf is no number
+    shifted = values - largest
+    with np.errstate(divide="ignore"):
+        return np.log(np.exp(shifted, out=shifted).sum(axis=0)) + largest
+
+
+def product(factors: Iterable[Factor], scope: Sequence[str], multiply: np.ufunc = np.multiply) -> Floats:
     """Multiply factors whose axes follow the order of `scope`. Small ones go first, while the product is small."""
-    product = None
+    total = None
     for names, values in sorted(factors, key=lambda factor: factor.values.size):
-        aligned = values.reshape([sizes[name] if name in names else 1 for name in scope])
-        product = aligned if product is None else np.multiply(product, aligned, order="C")
-    return np.ones(()) if product is None else product
+        if len(names) < len(scope):
+            values = values[tuple([slice(None) if name in names else np.newaxis for name in scope])]
+        total = values if total is None else multiply(total, values, order="C")
+    return np.full((), float(multiply.identity)) if total is None else total
+
+
+def with_axes(factor: Factor, names: tuple[str, ...]) -> Floats:
+    """The factor's table, with its variables in another order."""
+    variables, values = factor
+    if names == variables:
+        return values
+    return values.transpose([*map(variables.index, names), *range(len(names), values.ndim)])
+
+
+def sizes_of(factors: Iterable[Factor]) -> dict[str, int]:
+    """Each variable's number of states."""
+    return {name: size for names, values in factors for name, size in zip(names, values.shape, strict=False)}

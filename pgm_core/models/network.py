@@ -8,20 +8,21 @@ import math
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike
 
-from pgm_core.errors import InputError, Seed, check_known
+from pgm_core.errors import InputError, Seed, TooLargeError, check_known
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.elimination import Factor, eliminate
+from pgm_core.models.elimination import Factor, eliminate, elimination_order, factor_marginals, sizes_of, with_axes
 from pgm_core.models.sampling import forward_sample
 from pgm_core.models.variables import Floats, States, declared_states, distinct_names, free_parameters, table_shape
 
 ROW_SUM_TOLERANCE = 0.01  # published tables are rounded
+MAX_CELLS_IN_ONE_PASS = 2**21
 
 Definition = tuple[Iterable[str], Sequence[str], ArrayLike]
 
@@ -73,6 +74,11 @@ class Network:
             digest.update(self.tables[variable].tobytes())
         return digest.hexdigest()
 
+    @cached_property
+    def variables_with_zeros(self) -> tuple[str, ...]:
+        """The variables whose tables call something impossible."""
+        return tuple(name for name in self.variables if not self.tables[name].all())
+
     def sample(self, n_rows: int, *, rng: Seed = None) -> Dataset:
         """Draw independent rows. With the same seed, a larger sample begins with the smaller one."""
         return Dataset(self.states, forward_sample(self.dag, self.tables, n_rows, rng))
@@ -84,9 +90,15 @@ class Network:
 
     def marginal(self, variables: Sequence[str]) -> Floats:
         """The exact joint probabilities of `variables`, one axis each."""
+        if (family := distinct_names("variable", variables)) in self._families and (own := family_marginals(self)):
+            return own[family[-1]]
         table_shape(self.states, variables)
         names = tuple(sorted(variables))
-        return cached_marginal(self, names).transpose([names.index(name) for name in variables])
+        return with_axes(Factor(names, cached_marginal(self, names)), family)
+
+    @cached_property
+    def _families(self) -> frozenset[tuple[str, ...]]:
+        return frozenset(map(self.dag.family, self.variables))
 
     def with_states(self, states: States) -> "Network":
         """The same distribution, with these variables' states listed in another order."""
@@ -113,14 +125,39 @@ class Network:
         )
 
 
+def _bytes_held(tables: Floats | dict[str, Floats]) -> int:
+    return 500 + (sum(map(_bytes_held, tables.values())) if isinstance(tables, dict) else tables.nbytes)
+
+
 # Every sample from one truth asks it about much the same families.
-@cached(
-    LRUCache(maxsize=32 * 2**20, getsizeof=lambda table: table.nbytes + 500),
-    key=lambda network, variables: (network.fingerprint, variables),
-    lock=threading.Lock(),
-)
+_MARGINALS: LRUCache[object, Any] = LRUCache(maxsize=32 * 2**20, getsizeof=_bytes_held)
+_LOCK = threading.Lock()
+
+
+@cached(_MARGINALS, key=lambda network, variables: (network.fingerprint, variables), lock=_LOCK)
 def cached_marginal(network: Network, variables: tuple[str, ...]) -> Floats:
-    table = np.array(eliminate(network.factors(variables), variables))
+    return _read_only(eliminate(network.factors(variables), variables))
+
+
+@cached(_MARGINALS, key=lambda network: network.fingerprint, lock=_LOCK)
+def family_marginals(network: Network) -> dict[str, Floats]:
+    """The joint of each of the network's own families, or nothing if one pass over them all would be large.
+
+    Then they are better asked one by one, since each needs only its own ancestors.
+    """
+    factors = network.factors(network.variables)
+    try:
+        order = elimination_order([factor.variables for factor in factors], sizes_of(factors))
+    except TooLargeError:
+        return {}
+    if sum(order.values()) + sum(factor.values.size for factor in factors) > MAX_CELLS_IN_ONE_PASS:
+        return {}
+    joints = zip(factors, factor_marginals(factors, order), strict=True)
+    return {family[-1]: _read_only(with_axes(joint, family)) for (family, _), joint in joints}
+
+
+def _read_only(values: Floats) -> Floats:
+    table = np.array(values, order="C")
     table.setflags(write=False)
     return table
 
