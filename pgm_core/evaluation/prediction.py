@@ -79,7 +79,7 @@ def prediction_losses(
 ) -> Losses[float]:
     """All three at once: empirical on a data set, exact under a truth. `decision` is for the Hamming loss."""
     targets, features = checked_task(model.states, targets, features)
-    states = shared_states(model, source, (*targets, *features))
+    states = shared_states(model.states, source, (*targets, *features))
     source = source.with_states(states)
     predictor = Predictor.of(model, targets, features, harmless=_harmless_zeros(model, source))
     means, _ = mean_losses([predictor], weighted_rows(source, [predictor]), decision)

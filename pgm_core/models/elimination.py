@@ -9,6 +9,7 @@ Walking back over the same steps gives every variable's marginal, or every varia
 
 import heapq
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from pgm_core.models.variables import MAX_CELLS, Floats
 
 Reduction = Callable[[Floats], Floats]  # removes a table's first axis
 
-SMALLEST = np.finfo(float).smallest_subnormal
+SMALLEST = np.finfo(float).smallest_normal
 
 
 class Factor(NamedTuple):
@@ -90,63 +91,84 @@ def elimination_order(
     """Plan the elimination: the variables in order, each with the cells of its step. Refuse a step too large.
 
     Removing a variable leaves one table over all its neighbours. Next is always the variable that makes
-    the fewest of them neighbours for the first time (the min-fill rule), then the one with the smallest table.
+    the fewest new links between them (the min-fill rule) per neighbour, then the one with the smallest table.
     The variables in `last` go after all others, and those in `keep` do not go.
     """
-    neighbours: dict[str, set[str]] = {name: set() for name in sizes}  # a variable is its own neighbour
+    graph = _Neighbourhoods(sizes)
     for scope in scopes:
-        for name in scope:
-            neighbours[name].update(scope)
+        graph.connect(scope)
+    waiting = sizes.keys() - keep
 
-    def cost(name: str) -> tuple[bool, int, int, str]:
-        around = neighbours[name]
-        fill, n_cells = 0, 1
-        for other in around:
-            fill += len(around - neighbours[other])
-            n_cells *= sizes[other]
-        return name in last, fill, n_cells, name
+    def cost(name: str) -> tuple[bool, float, int, str]:
+        return name in last, graph.missing_links[name] / (len(graph.neighbours[name]) or 1), graph.n_cells[name], name
 
-    costs = {name: cost(name) for name in sizes if name not in keep}
-    queue = sorted(costs.values())
+    queue = sorted(map(cost, waiting))
     order = {}
-    while costs:
-        _, fill, n_cells, name = entry = heapq.heappop(queue)
-        if costs.get(name) != entry:
+    while waiting:
+        _, _, n_cells, name = entry = heapq.heappop(queue)
+        if name not in waiting or cost(name) != entry:
             continue  # its cost has changed since it was queued
-        if n_cells > MAX_CELLS or len(neighbours[name]) > 60:  # numpy allows 64 axes, even of length one
+        if n_cells > MAX_CELLS or len(graph.neighbours[name]) >= 60:  # numpy allows 64 axes, even of length one
             raise TooLargeError(
-                f"Exact inference would need a table of {n_cells:,} cells over {len(neighbours[name])} variables to "
-                f"sum out {name}, and the limit is {MAX_CELLS:,} cells and 60 variables. Use a sparser network, or "
-                "estimate from a large sample."
+                f"Exact inference would need a table of {n_cells:,} cells over {len(graph.neighbours[name]) + 1} "
+                f"variables to sum out {name}, and the limit is {MAX_CELLS:,} cells and 60 variables. Use a sparser "
+                "network, or estimate from a large sample."
             )
         order[name] = n_cells
-        del costs[name]
-        around = neighbours.pop(name) - {name}
-        for other in around:
-            neighbours[other] |= around
-            neighbours[other].remove(name)
-        for other in around & costs.keys():
-            if fill:
-                costs[other] = cost(other)
-            else:  # no new neighbours, so `other` only loses the missing links between `name` and its own
-                late, own_fill, own_cells, _ = costs[other]
-                lost = 2 * (len(neighbours[other]) - len(around))
-                costs[other] = late, own_fill - lost, own_cells // sizes[name], other
-            heapq.heappush(queue, costs[other])
+        waiting.remove(name)
+        for other in graph.remove(name) & waiting:
+            heapq.heappush(queue, cost(other))
     return order
 
 
-def step_marginals(steps: Sequence[Step], conditional: Callable[[Step], Floats]) -> dict[str, Factor]:
+class _Neighbourhoods:
+    """Which variables share a factor, with what it would cost to remove each one kept up to date."""
+
+    def __init__(self, sizes: dict[str, int]) -> None:
+        self.sizes = sizes
+        self.neighbours: dict[str, set[str]] = {name: set() for name in sizes}
+        self.missing_links = dict.fromkeys(sizes, 0)  # pairs of a variable's neighbours that are not neighbours
+        self.n_cells = dict(sizes)  # of the table over a variable and its neighbours
+
+    def connect(self, scope: Iterable[str]) -> set[str]:
+        """Make the variables all neighbours of each other. Return those whose missing links this supplies."""
+        neighbours, missing_links = self.neighbours, self.missing_links
+        witnesses: set[str] = set()
+        for one, other in combinations(scope, 2):
+            if other not in neighbours[one]:
+                witnesses |= (common := neighbours[one] & neighbours[other])
+                for name in common:
+                    missing_links[name] -= 1
+                for name, newcomer in (one, other), (other, one):
+                    missing_links[name] += len(neighbours[name]) - len(common)
+                    neighbours[name].add(newcomer)
+                    self.n_cells[name] *= self.sizes[newcomer]
+        return witnesses
+
+    def remove(self, name: str) -> set[str]:
+        """Connect the variable's neighbours and drop it. Return the variables whose cost has changed."""
+        around = self.neighbours[name]
+        changed = around | self.connect(around) if self.missing_links[name] else around
+        for other in around:
+            self.missing_links[other] -= len(self.neighbours[other]) - len(around)
+            self.neighbours[other].remove(name)
+            self.n_cells[other] //= self.sizes[name]
+        return changed
+
+
+def step_marginals(steps: list[Step]) -> dict[str, Factor]:
     """Walk back over a complete elimination by summing. For each variable, the joint of its step's variables.
 
-    A step's product over its message is P(variable | the step's others), which `conditional` works out.
+    A step's product over its message is P(variable | the step's others).
     Those others all occur in the step of the first of them to go, and the walk has passed that step already.
+    The walk uses up `steps`, so that their memory serves again.
     """
     joints: dict[str, Factor] = {}
-    for step in reversed(steps):
-        name, *others = step.variables
-        joint = conditional(step)
-        joints[name] = Factor(step.variables, joint * sum_to(joints[others[0]], others) if others else joint)
+    while steps:
+        scope, table, message = steps.pop()
+        name, *others = scope
+        of_others = sum_to(joints[others[0]], others) if others else 1.0
+        joints[name] = Factor(scope, table * (of_others / np.maximum(message, SMALLEST)))  # 0 / 0 counts as 0
     return joints
 
 
@@ -154,7 +176,7 @@ def factor_marginals(factors: Sequence[Factor], order: Collection[str]) -> list[
     """The joint of each factor's variables, all from one elimination and the walk back."""
     steps: list[Step] = []
     remove_variables(factors, order, steps=steps)
-    joints = step_marginals(steps, lambda step: step.product / np.maximum(step.message, SMALLEST))  # 0 / 0 is 0
+    joints = step_marginals(steps)
     position = {name: index for index, name in enumerate(order)}.__getitem__
     scopes = [tuple(sorted(factor.variables, key=position)) for factor in factors]
     return [Factor(scope, sum_to(joints[scope[0]], scope)) for scope in scopes]
@@ -175,10 +197,15 @@ def log_sum(values: Floats) -> Floats:
     """Sum out the first axis of a table of logarithms, without underflow."""
     if values.size < 500:
         return np.logaddexp.reduce(values)
-    largest = np.maximum(values.max(axis=0), np.finfo(float).min)  # finite, since inf - inf is no number
+    largest = finite(values.max(axis=0))
     shifted = values - largest
     with np.errstate(divide="ignore"):
         return np.log(np.exp(shifted, out=shifted).sum(axis=0)) + largest
+
+
+def finite(log_divisor: Floats) -> Floats:
+    """The logarithm of a divisor under which zero stays zero, since inf - inf is no number."""
+    return np.where(log_divisor > -np.inf, log_divisor, 0.0)
 
 
 def product(factors: Iterable[Factor], scope: Sequence[str], multiply: np.ufunc = np.multiply) -> Floats:

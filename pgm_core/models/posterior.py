@@ -18,6 +18,7 @@ from pgm_core.models.elimination import (
     Reduction,
     Step,
     elimination_order,
+    finite,
     log_sum,
     product,
     remove_variables,
@@ -34,7 +35,8 @@ Codes = Mapping[str, Integers]  # for each variable, its state in each row
 DECISIONS = ("map", "marginal")
 NO_DECISION = -1  # for evidence that the model calls impossible
 TIE = 1e-10  # states that differ only by rounding are equal, and the first of them wins
-CELLS_PER_BATCH = 2**21
+CELLS_PER_BATCH = 2**23
+ROWS_PER_BATCH = 2**15
 
 
 class Predictor:
@@ -139,13 +141,13 @@ class Posterior:
     def log_probability(self, labels: Codes) -> Floats:
         """log P(labels | x). It is -inf where the evidence itself is impossible."""
         log_joint = sum(_at(values, [labels[name] for name in names]) for names, values in self.factors)
-        return np.minimum(log_joint - _finite(self._sums[1]), 0)
+        return np.minimum(log_joint - finite(self._sums[1]), 0)
 
     @cached_property
     def marginals(self) -> dict[str, Floats]:
         """P(target | x) for each target by itself. It is NaN where x is impossible."""
         steps, log_evidence = self._sums
-        joints = step_marginals(steps, lambda step: np.exp(step.product - _finite(step.message)))
+        joints = step_marginals(steps)
         defined = np.where(log_evidence > -np.inf, 1.0, np.nan)
         return {name: sum_to(joint, [name]) * defined for name, joint in joints.items()}
 
@@ -159,7 +161,7 @@ class Posterior:
     @cached_property
     def _joint_map(self) -> dict[str, Integers]:
         """Maximise the targets out. Then walk back, choosing each one's best state given those already chosen."""
-        steps, log_best = self._eliminate(np.maximum.reduce)
+        steps, log_best = self._eliminate(self.factors, np.maximum.reduce, np.add)
         best: dict[str, Integers] = {}
         for (name, *others), table, _ in reversed(steps):
             best[name] = _first_best(_at(table, [best[other] for other in others]))
@@ -167,17 +169,30 @@ class Posterior:
 
     @cached_property
     def _sums(self) -> tuple[list[Step], Floats]:
-        return self._eliminate(log_sum)
+        """Sum the targets out: the steps, as probabilities, and the logarithm of each row's total.
 
-    def _eliminate(self, reduce: Reduction) -> tuple[list[Step], Floats]:
+        Plain numbers add up much faster than logarithms, and the processor reports if one of them underflows.
+        """
+        scales = [finite(values.max(axis=tuple(range(len(names))))) for names, values in self.factors]
+        try:
+            with np.errstate(under="raise", over="raise", divide="ignore"):
+                scaled = zip(self.factors, scales, strict=True)
+                plain = [Factor(names, np.exp(values - scale)) for (names, values), scale in scaled]
+                steps, total = self._eliminate(plain, np.add.reduce, np.multiply)
+                return steps, np.log(total) + sum(scales)
+        except FloatingPointError:
+            steps, log_total = self._eliminate(self.factors, log_sum, np.add)
+            return [Step(scope, np.exp(table - finite(sums)), np.ones(())) for scope, table, sums in steps], log_total
+
+    def _eliminate(self, factors: list[Factor], reduce: Reduction, multiply: np.ufunc) -> tuple[list[Step], Floats]:
         steps: list[Step] = []
-        left = remove_variables(self.factors, self.order, reduce=reduce, multiply=np.add, steps=steps)
-        return steps, product(left, (), np.add)
+        left = remove_variables(factors, self.order, reduce=reduce, multiply=multiply, steps=steps)
+        return steps, product(left, (), multiply)
 
 
 def batches(predictors: Sequence[Predictor], codes: Codes, n_rows: int) -> Iterator[tuple[slice, Evidence]]:
     """Cut the rows into pieces that keep memory bounded, whichever of the predictors is asked."""
-    size = max(1, CELLS_PER_BATCH // max(predictor.cells_per_row for predictor in predictors))
+    size = min(CELLS_PER_BATCH // max(predictor.cells_per_row for predictor in predictors) or 1, ROWS_PER_BATCH)
     features = {name for predictor in predictors for name in predictor.features}
     for start in range(0, n_rows, size):
         rows = slice(start, min(start + size, n_rows))
@@ -196,11 +211,6 @@ def _at(values: Floats, states: Sequence[Integers]) -> Floats:
     n_free = values.ndim - 1 - len(states)
     flat = np.ravel_multi_index((*states, np.arange(values.shape[-1])), values.shape[n_free:])
     return values.reshape(*values.shape[:n_free], -1).take(flat, axis=-1)
-
-
-def _finite(log_total: Floats) -> Floats:
-    """A divisor under which zero stays zero, since inf - inf is no number."""
-    return np.maximum(log_total, np.finfo(float).min)
 
 
 def _first_best(values: Floats) -> Integers:

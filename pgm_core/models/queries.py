@@ -101,14 +101,14 @@ def checked_task(states: States, targets: Iterable[str], features: Iterable[str]
     return targets, features
 
 
-def shared_states(model: Network, source: Source, variables: Iterable[str]) -> States:
-    """The model's states of these variables, all of which the source must have."""
+def shared_states(states: States, source: Source, variables: Iterable[str]) -> States:
+    """The states of these variables, all of which the source must have."""
     if not isinstance(source, Dataset | Network):
         raise InputError("The rows must come from a Dataset or a Network. For a data frame, use Dataset.from_frame.")
-    states = {name: model.states[name] for name in variables}
-    if missing := [name for name in states if name not in source.states]:
+    shared = {name: states[name] for name in variables}
+    if missing := [name for name in shared if name not in source.states]:
         raise InputError(f"The data has no {missing[0]}. Add it, or name the observed variables with features=[...].")
-    return states
+    return shared
 
 
 def _posteriors(
@@ -117,7 +117,7 @@ def _posteriors(
     if not isinstance(data, Dataset) or not len(data):
         raise InputError("Prediction needs a Dataset with at least one row. Sample one, or use Dataset.from_frame.")
     targets, features = checked_task(model.states, targets, features)
-    data = data.with_states(shared_states(model, data, features))
+    data = data.with_states(shared_states(model.states, data, features))
     return targets, Predictor.of(model, targets, features).posteriors(data.codes, len(data))
 
 

@@ -1,0 +1,126 @@
+"""Predicting whole data sets, single queries, exact marginals, and the experiments behind the prediction labs."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyagrum as gum
+from pgmpy.inference import VariableElimination
+
+import pgm_core as pgm
+from benchmarks.peers import agrum_network, pgmpy_network, published
+from benchmarks.suites.density import from_cold
+from benchmarks.timing import Row, against, duration, geometric_mean, seconds
+from pgm_core.catalog.topics import TOPIC, topics_network
+from pgm_core.experiments.classification import classification_curve, classifier_learning_curves, sharpening_curve
+from pgm_core.experiments.prediction_curve import prediction_curve
+from pgm_core.experiments.segmentation import segment_street
+from pgm_core.models.queries import predict, query
+
+Case = tuple[str, dict[str, str]]  # a target and its evidence
+
+
+def agrum_predict(network: gum.BayesNet, rows: list[dict[str, str]], targets: Sequence[str]) -> list[list[int]]:
+    """One engine for all rows, so that it plans once. With all else observed, the joint MAP is the MPE."""
+    inference = gum.LazyPropagation(network)
+    inference.setTargets(set(targets))
+    inference.setEvidence(rows[0])
+    best = []
+    for row in rows:
+        inference.updateEvidence(row)
+        cell = inference.mpe() if len(targets) > 1 else inference.posterior(targets[0]).argmax()[0][0]
+        best.append([cell[name] for name in targets])
+    return best
+
+
+def whole_data_set(targets: list[str]) -> Row:
+    alarm = published("alarm")
+    data = alarm.sample(10_000, rng=0)
+    features = data.to_frame().drop(columns=targets).astype(str)
+    agrum = partial(agrum_predict, agrum_network(alarm), features.to_dict("records"), targets)
+    ours = predict(alarm, data, targets).apply(lambda column: column.cat.codes)
+    assert (ours.to_numpy() == agrum()).mean() > 0.999  # all but ties
+    return against(
+        f"Predict {len(targets)} of Alarm's variables from all others, 10,000 rows",
+        seconds(partial(predict, alarm, data, targets)),
+        pyAgrum=seconds(agrum),
+        pgmpy=seconds(partial(pgmpy_network(alarm).predict, features, n_jobs=1)),
+    )
+
+
+def random_cases(network: pgm.Network, n_observed: int) -> list[Case]:
+    rng = np.random.default_rng(0)
+    cases = []
+    for row in network.sample(10, rng=0).to_frame().to_dict("records"):
+        target, *observed = rng.choice(network.variables, n_observed + 1, replace=False).tolist()
+        cases.append((target, {name: row[name] for name in observed}))
+    return cases
+
+
+def agrum_query(network: gum.BayesNet, target: str, evidence: dict[str, str]) -> gum.Tensor:
+    inference = gum.VariableElimination(network)
+    inference.setEvidence(evidence)
+    inference.addTarget(target)
+    return inference.posterior(target)
+
+
+def single_query(name: str, n_observed: int) -> Row:
+    """The mean of ten random queries. No answer or plan is kept from one to the next."""
+    network = published(name)
+    cases = random_cases(network, n_observed)
+    agrum, pgmpy = agrum_network(network), VariableElimination(pgmpy_network(network))
+
+    def ours() -> list[pd.Series]:
+        return [query(network, [target], evidence=evidence) for target, evidence in cases]
+
+    def by_pgmpy() -> list[np.ndarray]:
+        return [pgmpy.query([target], evidence, show_progress=False).values for target, evidence in cases]
+
+    np.testing.assert_allclose(np.concatenate(ours()), np.concatenate(by_pgmpy()), atol=1e-9)
+    by_agrum = seconds(lambda: [agrum_query(agrum, *case) for case in cases]) / len(cases)
+    task = f"One query on {name}, {n_observed} observed (the ratio is to pgmpy)"
+    row = against(task, seconds(ours) / len(cases), pgmpy=seconds(by_pgmpy) / len(cases))
+    return row._replace(peer=f"{row.peer}, pyAgrum {duration(by_agrum)}")
+
+
+def agrum_joint(network: gum.BayesNet, variables: Sequence[str]) -> gum.Tensor:
+    inference = gum.VariableElimination(network)
+    inference.addJointTarget(set(variables))
+    return inference.jointPosterior(set(variables))
+
+
+def dense_families(name: str) -> Row:
+    """What a sweep asks of the truth."""
+    truth = published(name)
+    dense, peer = pgm.greedy_path(truth.sample(1000, rng=0)).dag(-1), agrum_network(truth)
+    families = [dense.family(variable) for variable in truth.variables]
+    return against(
+        f"The joint of each family of a dense model of {name}",
+        from_cold(partial(lambda: [truth.marginal(family) for family in families])),
+        pyAgrum=seconds(lambda: [agrum_joint(peer, family) for family in families]),
+    )
+
+
+def experiments() -> Iterator[Row]:
+    topics, alarm = topics_network(), published("alarm")
+    curve = pgm.complexity_curve(alarm, 200, 1000, rng=0)
+    for task, work in {
+        f"Prediction losses of {len(curve.path)} Alarm models": partial(prediction_curve, alarm, curve, ["LVFAILURE"]),
+        "Topics: naive Bayes to a general network": partial(classification_curve, topics, TOPIC, 200, 1000, rng=0),
+        "Topics: one replicate of six sizes": partial(classifier_learning_curves, topics, TOPIC, n_replicates=1, rng=0),
+        "Topics: sharpening": partial(sharpening_curve, topics, TOPIC, 200, 1000, rng=0),
+        "Street: three models, two decisions, 200 images": partial(segment_street, rng=0),
+    }.items():
+        yield Row(task, duration(from_cold(work)))
+
+
+def run() -> Iterator[Row]:
+    yield whole_data_set(["HYPOVOLEMIA"])
+    yield whole_data_set(["INTUBATION", "KINKEDTUBE", "VENTLUNG"])
+    sizes = [("asia", 2), ("insurance", 5), ("alarm", 0), ("alarm", 5), ("alarm", 30), ("hepar2", 10), ("andes", 20)]
+    queries = [single_query(*size) for size in sizes]
+    yield from queries
+    yield geometric_mean("One query: geometric mean against pgmpy", queries)
+    yield from map(dense_families, ["asia", "alarm", "hepar2"])
+    yield from experiments()

@@ -1,0 +1,220 @@
+"""Predicting one label: naive Bayes, TAN and a general network, against complexity and against sample size.
+
+Naive Bayes counts correlated features as independent witnesses, so it is overconfident. But it has few
+parameters, and with few rows that matters more.
+"""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from pgm_core.errors import InputError, Seed, check_count, check_strength
+from pgm_core.evaluation.calibration import Calibration, calibration_sums, confusion_sums
+from pgm_core.evaluation.prediction import Losses, loss_moments, mean_losses, means_and_errors
+from pgm_core.evaluation.weighted_rows import WeightedRows, weighted_rows, weighted_sums
+from pgm_core.experiments.complexity import draw_samples
+from pgm_core.experiments.path_fit import PathFit
+from pgm_core.experiments.prediction_curve import PredictionLosses, path_predictors, rows_and_floor
+from pgm_core.experiments.replicates import replicate
+from pgm_core.learning.classifiers import CLASSIFIERS, classifier_path, learn_classifier
+from pgm_core.learning.parameters import fit
+from pgm_core.learning.path import ModelPath
+from pgm_core.models.dag import DAG
+from pgm_core.models.dataset import Dataset
+from pgm_core.models.elimination import Factor
+from pgm_core.models.network import Network
+from pgm_core.models.posterior import Predictor, logarithms
+from pgm_core.models.queries import checked_task
+from pgm_core.models.variables import Floats, Integers
+
+TRAIN_SIZES = (20, 50, 150, 500, 2000, 10_000)
+EXPONENTS = tuple(2 ** (half / 2) for half in range(-6, 9))  # from 1/8 to 16
+
+
+@dataclass(frozen=True, eq=False)
+class ClassificationCurve:
+    """Classifiers of rising complexity. Step 0 is naive Bayes, and each step adds an edge between features."""
+
+    target: str
+    train: Dataset
+    validation: Dataset
+    path: ModelPath
+    equivalent_sample_size: float
+    n_edges: Integers
+    kinds: dict[str, int]  # the step of each of the three kinds
+    losses: PredictionLosses
+    confusion: Floats  # under the truth: [step, true state, predicted state]
+    calibration: Calibration  # under the truth: [step, bin]
+
+    @property
+    def n_parameters(self) -> Integers:
+        return self.path.n_parameters[self.n_edges]
+
+    def dag(self, step: int) -> DAG:
+        """The graph at a step. As in a list, -1 is the last."""
+        check_count("step", step, least=-len(self.n_edges))
+        if step >= len(self.n_edges):
+            raise InputError(f"The curve has no step {step}. Choose one from 0 to {len(self.n_edges) - 1}.")
+        return self.path.dag(int(self.n_edges[step]))
+
+    def model(self, step: int) -> Network:
+        """The fitted network at a step."""
+        return fit(self.dag(step), self.train, equivalent_sample_size=self.equivalent_sample_size)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per step. `parent` and `child` name the edge that the step adds."""
+        steps = pd.DataFrame([("", ""), *self.path.edges[self.n_edges[0] :]], columns=["parent", "child"])
+        kind_at = {step: kind for kind, step in reversed(self.kinds.items())}
+        sizes = {"n_edges": self.n_edges, "n_parameters": self.n_parameters}
+        about = pd.DataFrame({**sizes, "kind": [kind_at.get(step, "") for step in steps.index]})
+        losses = self.losses.to_frame().assign(overconfidence=self.calibration.overconfidence)
+        return pd.concat([about, losses, steps], axis=1)
+
+
+def classification_curve(
+    truth: Network,
+    target: str,
+    n_train: int,
+    n_validation: int,
+    *,
+    equivalent_sample_size: float = 1.0,
+    rng: Seed = None,
+) -> ClassificationCurve:
+    """Sample the truth, grow naive Bayes through TAN into a general network, and judge every step."""
+    train, validation = draw_samples(truth, n_train, n_validation, rng)
+    grown = classifier_path(train, target)
+    n_edges = np.arange(grown.n_edges[0], len(grown.path))
+    models = PathFit(grown.path, train, equivalent_sample_size=equivalent_sample_size)
+    predictors, _ = path_predictors(models, [target], n_edges.tolist())  # all distinct: every family has the target
+    kinds = {kind: grown.n_edges[n_parents] - grown.n_edges[0] for kind, n_parents in CLASSIFIERS.items()}
+    judged = _judge(predictors, truth, train, validation)
+    return ClassificationCurve(target, train, validation, grown.path, equivalent_sample_size, n_edges, kinds, *judged)
+
+
+@dataclass(frozen=True, eq=False)
+class Sharpening:
+    """One classifier, with its posteriors raised to each exponent and normalised again."""
+
+    target: str
+    model: Network
+    exponents: Floats
+    losses: PredictionLosses
+    calibration: Calibration  # under the truth: [exponent, bin]
+
+    @property
+    def accuracy(self) -> Floats:
+        """Under the truth. It is worked out for each exponent, and is the same for all."""
+        return 1 - self.losses.true.zero_one_loss
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per exponent."""
+        about = {"exponent": self.exponents, "accuracy": self.accuracy}
+        losses = self.losses.to_frame().assign(overconfidence=self.calibration.overconfidence)
+        return pd.concat([pd.DataFrame(about), losses], axis=1)
+
+
+def sharpening_curve(
+    truth: Network,
+    target: str,
+    n_train: int,
+    n_validation: int,
+    *,
+    kind: str = "tan",
+    exponents: Iterable[float] = EXPONENTS,
+    equivalent_sample_size: float = 1.0,
+    rng: Seed = None,
+) -> Sharpening:
+    """Make a classifier bolder (an exponent above 1) or more timid. Its most probable state stays the same."""
+    exponents = list(exponents)
+    for exponent in exponents:
+        check_strength("An exponent", exponent)
+    if not exponents or not 0.001 <= min(exponents) <= max(exponents) <= 1000:
+        raise InputError(f"Give at least one exponent, each from 0.001 to 1,000, not {exponents}.")
+    train, validation = draw_samples(truth, n_train, n_validation, rng)
+    model = learn_classifier(train, target, kind, equivalent_sample_size=equivalent_sample_size)
+    targets, features = checked_task(model.states, [target])
+    log_tables = logarithms(model.factors(model.variables))
+    predictors = [  # with nothing hidden, the power of a posterior is the posterior of the tables' powers
+        Predictor([Factor(names, exponent * values) for names, values in log_tables], targets, features)
+        for exponent in exponents
+    ]
+    losses, _, calibration = _judge(predictors, truth, train, validation)
+    return Sharpening(target, model, np.array(exponents, dtype=float), losses, calibration)
+
+
+def _judge(
+    predictors: Sequence[Predictor], truth: Network, train: Dataset, validation: Dataset
+) -> tuple[PredictionLosses, Floats, Calibration]:
+    rows, floor, floor_error = rows_and_floor(truth, predictors)
+    moments, confusion, bins = weighted_sums(predictors, rows, [loss_moments, confusion_sums, calibration_sums])
+    on_train, on_validation = (
+        mean_losses(predictors, weighted_rows(data, predictors))[0] for data in (train, validation)
+    )
+    true, error = means_and_errors(moments, rows.n_rows)
+    losses = PredictionLosses(on_train, on_validation, true, error, floor, floor_error, rows.is_sample)
+    return losses, confusion, Calibration.from_sums(bins)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassifierLearningCurves:
+    """The three kinds against sample size. Each array of losses has the axes [replicate, size, kind]."""
+
+    target: str
+    train_sizes: tuple[int, ...]
+    kinds: tuple[str, ...]
+    losses: PredictionLosses
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per replicate, size and kind."""
+        levels = [range(len(self.losses.true.zero_one_loss)), self.train_sizes, self.kinds]
+        index = pd.MultiIndex.from_product(levels, names=["replicate", "n_train", "kind"])
+        return self.losses.to_frame().set_index(index).reset_index()
+
+
+def classifier_learning_curves(
+    truth: Network,
+    target: str,
+    train_sizes: Iterable[int] = TRAIN_SIZES,
+    n_validation: int = 1000,
+    *,
+    n_replicates: int = 10,
+    equivalent_sample_size: float = 1.0,
+    rng: Seed = None,
+    executor: Executor | None = None,
+) -> ClassifierLearningCurves:
+    """Learn the three kinds from ever longer beginnings of one sample, and repeat on other samples."""
+    sizes = tuple(train_sizes) if isinstance(train_sizes, Iterable) else ()
+    if not sizes:
+        raise InputError(f"train_sizes must list at least one size, such as [100, 1000], not {train_sizes!r}.")
+    for size in sizes:
+        check_count("Each of train_sizes", size, least=1)
+    targets, features = checked_task(truth.states, [target])
+    everything = Predictor(logarithms(truth.factors(truth.variables)), targets, features)  # as a classifier looks
+    rows, floor, floor_error = rows_and_floor(truth, [everything])
+    trial = partial(_replicate_losses, truth, rows, target, sizes, n_validation, equivalent_sample_size)
+    results = np.stack(replicate(trial, n_replicates, rng, executor), axis=2)
+    train, validation, true, error = (Losses(*part) for part in results)
+    losses = PredictionLosses(train, validation, true, error, floor, floor_error, rows.is_sample)
+    return ClassifierLearningCurves(target, sizes, tuple(CLASSIFIERS), losses)
+
+
+def _replicate_losses(
+    truth: Network, rows: WeightedRows, target: str, sizes: Sequence[int], n_validation: int, strength: float, seed: int
+) -> Floats:
+    """The axes are [training, validation, true or standard error; loss; size; kind]."""
+    longest, validation = draw_samples(truth, max(sizes), n_validation, seed)
+    by_size = []
+    for size in sizes:
+        train = longest.take(slice(size))
+        grown = classifier_path(train, target)
+        steps = [grown.n_edges[n_parents] for n_parents in CLASSIFIERS.values()]
+        predictors, of_kind = path_predictors(
+            PathFit(grown.path, train, equivalent_sample_size=strength), [target], steps
+        )
+        empirical = [mean_losses(predictors, weighted_rows(data, predictors))[0] for data in (train, validation)]
+        by_size.append(np.array([*empirical, *mean_losses(predictors, rows)])[..., of_kind])
+    return np.stack(by_size, axis=2)

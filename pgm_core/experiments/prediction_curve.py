@@ -1,0 +1,104 @@
+"""The models of a complexity curve, judged by how well they predict some targets from all other variables.
+
+The model that is nearest the truth as a density need not be the best predictor (Koller and Friedman, section 16.2).
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pgm_core.errors import check_known
+from pgm_core.evaluation.prediction import Losses, mean_losses, only
+from pgm_core.evaluation.weighted_rows import WeightedRows, rows_or_sample, weighted_rows
+from pgm_core.experiments.complexity import ComplexityCurve
+from pgm_core.experiments.path_fit import PathFit
+from pgm_core.models.elimination import Factor
+from pgm_core.models.network import Network
+from pgm_core.models.posterior import DECISIONS, Predictor, logarithms
+from pgm_core.models.queries import checked_task, shared_states
+from pgm_core.models.variables import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionLosses:
+    """The losses of several models on three sources. The conditional log-likelihood is in nats per row.
+
+    If `is_estimate`, then `true` and `floor` come from one large fresh sample. Otherwise their errors are 0.
+    """
+
+    train: Losses[Floats]
+    validation: Losses[Floats]
+    true: Losses[Floats]
+    true_standard_error: Losses[Floats]
+    floor: Losses[float]
+    floor_standard_error: Losses[float]
+    is_estimate: bool
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per model, with columns such as `validation_hamming_loss`."""
+        columns = {}
+        for loss in Losses._fields:
+            for source in ("train", "validation", "true", "floor"):
+                columns[f"{source}_{loss}"] = np.ravel(getattr(getattr(self, source), loss))
+            columns[f"true_{loss}_standard_error"] = np.ravel(getattr(self.true_standard_error, loss))
+        return pd.DataFrame(dict(zip(columns, np.broadcast_arrays(*columns.values()), strict=True)))
+
+
+def prediction_curve(
+    truth: Network, curve: ComplexityCurve, targets: Iterable[str], *, decision: str = "map"
+) -> PredictionLosses:
+    """The losses of each step's model, with all other variables observed. `decision` is for the Hamming loss."""
+    check_known("decision", decision, DECISIONS)
+    targets, _ = checked_task(curve.path.states, targets)
+    truth = truth.with_states(shared_states(curve.path.states, truth, curve.path.states))
+    models = PathFit(curve.path, curve.train, equivalent_sample_size=curve.equivalent_sample_size)
+    predictors, at_step = path_predictors(models, targets)
+    truth_rows, floor, floor_error = rows_and_floor(truth, predictors)
+    train, _ = mean_losses(predictors, weighted_rows(curve.train, predictors), decision)
+    validation, _ = mean_losses(predictors, weighted_rows(curve.validation, predictors), decision)
+    distinct = (train, validation, *mean_losses(predictors, truth_rows, decision))
+    train, validation, true, error = (Losses(*(values[at_step] for values in losses)) for losses in distinct)
+    return PredictionLosses(train, validation, true, error, floor, floor_error, truth_rows.is_sample)
+
+
+def path_predictors(
+    models: PathFit, targets: Sequence[str], steps: Iterable[int] | None = None
+) -> tuple[list[Predictor], Integers]:
+    """The distinct predictors at these steps of a path, by default all, and which of them each step has.
+
+    With all else observed, a table matters only if it mentions a target, or has a zero that may rule a row out.
+    Most edges change no such table.
+    """
+    path = models.path
+    changes: dict[int, dict[str, Factor | None]] = {step: {} for step in range(len(path))}
+    for variable, tables in models.tables.items():
+        for (step, family), table in zip(path.families(variable).items(), tables, strict=True):
+            matters = any(name in targets for name in family) or not table.all()
+            changes[step][variable] = logarithms([Factor(family, table)])[0] if matters else None
+
+    features = set(path.states) - set(targets)
+    wanted = list(changes if steps is None else steps)
+    current: dict[str, Factor | None] = {}
+    predictors: list[Predictor] = []
+    index, changed = {}, False
+    for step, change in changes.items():
+        changed = changed or any(current.get(variable) is not table for variable, table in change.items())
+        current.update(change)
+        if changed and step in wanted:
+            predictors.append(Predictor(list(filter(None, current.values())), targets, features))
+            changed = False
+        index[step] = len(predictors) - 1
+    return predictors, np.array([index[step] for step in wanted])
+
+
+def rows_and_floor(
+    truth: Network, predictors: Sequence[Predictor]
+) -> tuple[WeightedRows, Losses[float], Losses[float]]:
+    """Rows that stand for the truth, and the truth's own losses on those same rows, with their standard errors."""
+    targets, features = checked_task(truth.states, predictors[0].targets)
+    best = Predictor.of(truth, targets, features, harmless=truth.variables)
+    rows = rows_or_sample(truth, [best, *predictors])
+    floor, error = mean_losses([best], rows, "marginal")
+    return rows, only(floor), only(error)

@@ -1,0 +1,86 @@
+"""Predicting a structure: all 36 labels of a street scene from its noisy pixels.
+
+One wrong pixel fails a whole image, so the 0/1 loss is near 1 for every model. The Hamming loss still tells them
+apart: a model in which neighbouring labels agree can overrule a pixel that misreads.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pgm_core.catalog.street import CLASSES, LABELS, PIXELS, SIDE, STREET_GRAPHS, street_network
+from pgm_core.errors import Seed, TooLargeError, check_count
+from pgm_core.experiments.complexity import draw_samples
+from pgm_core.learning.parameters import fit
+from pgm_core.models.dataset import Dataset
+from pgm_core.models.network import Network
+from pgm_core.models.posterior import DECISIONS, Codes, Predictor
+from pgm_core.models.variables import Floats, Integers
+
+MAX_TEST_IMAGES = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Segmentation:
+    """Test images with the axes [image, row, column]. Each cell is a position in `classes`.
+
+    `predictions[model, decision]` is -1 throughout an image that the model calls impossible.
+    """
+
+    classes: tuple[str, ...]
+    labels: Integers
+    pixels: Integers
+    predictions: dict[tuple[str, str], Integers]
+    n_parameters: dict[str, int]
+
+    def wrong(self, model: str, decision: str) -> Floats:
+        """For each image, the share of its labels that the model gets wrong."""
+        return (self.predictions[model, decision] != self.labels).mean(axis=(1, 2))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per model and decision, with the mean losses over the test images and their standard errors."""
+        rows = []
+        for model, decision in self.predictions:
+            wrong = self.wrong(model, decision)
+            row = {"model": model, "decision": decision, "n_parameters": self.n_parameters[model]}
+            for loss, values in {"zero_one_loss": wrong > 0, "hamming_loss": wrong}.items():
+                row[loss] = values.mean()
+                row[f"{loss}_standard_error"] = values.std(ddof=1) / math.sqrt(len(values))
+            rows.append(row)
+        return pd.DataFrame(rows)
+
+
+def segment_street(
+    n_train: int = 200,
+    n_test: int = 200,
+    *,
+    noise: float = 0.3,
+    smoothness: float = 2.0,
+    equivalent_sample_size: float = 1.0,
+    rng: Seed = None,
+) -> Segmentation:
+    """Learn the "independent", "chain" and "grid" models from labelled images, and label fresh ones exactly."""
+    check_count("n_test", n_test, least=2)  # a standard error needs two
+    if n_test > MAX_TEST_IMAGES:
+        raise TooLargeError(f"{n_test:,} test images are too many. Ask for at most {MAX_TEST_IMAGES:,}.")
+    train, test = draw_samples(street_network(noise=noise, smoothness=smoothness), n_train, n_test, rng)
+    predictions, n_parameters = {}, {}
+    for name, dag in STREET_GRAPHS.items():
+        model = fit(dag, train, equivalent_sample_size=equivalent_sample_size)
+        n_parameters[name] = model.n_parameters
+        predictions |= {(name, decision): images for decision, images in _segment(model, test).items()}
+    return Segmentation(CLASSES, _images(test.codes, LABELS), _images(test.codes, PIXELS), predictions, n_parameters)
+
+
+def _segment(model: Network, test: Dataset) -> dict[str, Integers]:
+    parts = [
+        {decision: _images(posterior.decide(decision), LABELS) for decision in DECISIONS}
+        for posterior in Predictor.of(model, LABELS, PIXELS).posteriors(test.codes, len(test))
+    ]
+    return {decision: np.concatenate([part[decision] for part in parts]) for decision in DECISIONS}
+
+
+def _images(codes: Codes, variables: tuple[str, ...]) -> Integers:
+    return np.column_stack([codes[name] for name in variables]).astype(np.int8).reshape(-1, SIDE, SIDE)
