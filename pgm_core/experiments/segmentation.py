@@ -66,7 +66,8 @@ def segment_street(
     if n_test > MAX_TEST_IMAGES:
         raise TooLargeError(f"{n_test:,} test images are too many. Ask for at most {MAX_TEST_IMAGES:,}.")
     train, test = draw_samples(street_network(noise=noise, smoothness=smoothness), n_train, n_test, rng)
-    predictions, n_parameters = {}, {}
+    predictions: dict[tuple[str, str], Integers] = {}
+    n_parameters = {}
     for name, dag in STREET_GRAPHS.items():
         model = fit(dag, train, equivalent_sample_size=equivalent_sample_size)
         n_parameters[name] = model.n_parameters

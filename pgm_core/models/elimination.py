@@ -10,6 +10,7 @@ Walking back over the same steps gives every variable's marginal, or every varia
 import heapq
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from pgm_core.models.variables import MAX_CELLS, Floats
 Reduction = Callable[[Floats], Floats]  # removes a table's first axis
 
 SMALLEST = np.finfo(float).smallest_normal
+_N_CELLS = attrgetter("values.size")
 
 
 class Factor(NamedTuple):
@@ -66,12 +68,12 @@ def remove_variables(
     # A factor waits in the bucket of its first variable to go. The last bucket is the answer.
     buckets: list[list[Factor]] = [[] for _ in range(last + 1)]
 
-    def file(names: tuple[str, ...], values: Floats) -> None:
-        buckets[min(position(names[0]), last) if names else last].append(Factor(names, values))
+    def file(factor: Factor) -> None:
+        buckets[min(position(factor.variables[0]), last) if factor.variables else last].append(factor)
 
     for factor in factors:
         names = tuple(sorted(factor.variables, key=position))
-        file(names, with_axes(factor, names))
+        file(factor if names == factor.variables else Factor(names, with_axes(factor, names)))
     for bucket in buckets[:-1]:
         if len(bucket) == 1:
             scope, table = bucket[0]
@@ -79,7 +81,7 @@ def remove_variables(
             scope = tuple(sorted({name for names, _ in bucket for name in names}, key=position))
             table = product(bucket, scope, multiply)
         bucket.clear()
-        file(scope[1:], message := reduce(table))
+        file(Factor(scope[1:], message := reduce(table)))
         if steps is not None:
             steps.append(Step(scope, table, message))
     return buckets[-1]
@@ -96,17 +98,18 @@ def elimination_order(
     """
     graph = _Neighbourhoods(sizes)
     for scope in scopes:
-        graph.connect(scope)
-    waiting = sizes.keys() - keep
+        if len(scope) > 1:
+            graph.connect(scope)
 
     def cost(name: str) -> tuple[bool, float, int, str]:
         return name in last, graph.missing_links[name] / (len(graph.neighbours[name]) or 1), graph.n_cells[name], name
 
-    queue = sorted(map(cost, waiting))
+    waiting = {name: cost(name) for name in sizes if name not in keep}
+    queue = sorted(waiting.values())
     order = {}
     while waiting:
         _, _, n_cells, name = entry = heapq.heappop(queue)
-        if name not in waiting or cost(name) != entry:
+        if waiting.get(name) is not entry:
             continue  # its cost has changed since it was queued
         if n_cells > MAX_CELLS or len(graph.neighbours[name]) >= 60:  # numpy allows 64 axes, even of length one
             raise TooLargeError(
@@ -115,9 +118,11 @@ def elimination_order(
                 "network, or estimate from a large sample."
             )
         order[name] = n_cells
-        waiting.remove(name)
-        for other in graph.remove(name) & waiting:
-            heapq.heappush(queue, cost(other))
+        del waiting[name]
+        for other in graph.remove(name):
+            if other in waiting:
+                waiting[other] = cost(other)
+                heapq.heappush(queue, waiting[other])
     return order
 
 
@@ -210,10 +215,10 @@ def finite(log_divisor: Floats) -> Floats:
 
 def product(factors: Iterable[Factor], scope: Sequence[str], multiply: np.ufunc = np.multiply) -> Floats:
     """Multiply factors whose axes follow the order of `scope`. Small ones go first, while the product is small."""
-    total = None
-    for names, values in sorted(factors, key=lambda factor: factor.values.size):
+    total, whole = None, slice(None)
+    for names, values in sorted(factors, key=_N_CELLS):
         if len(names) < len(scope):
-            values = values[tuple([slice(None) if name in names else np.newaxis for name in scope])]
+            values = values[tuple([whole if name in names else None for name in scope])]  # None adds an axis
         total = values if total is None else multiply(total, values, order="C")
     return np.full((), float(multiply.identity)) if total is None else total
 

@@ -86,19 +86,21 @@ class Network:
     def factors(self, variables: Iterable[str]) -> list[Factor]:
         """The tables that the joint of `variables` depends on. All others sum to one."""
         relevant = self.dag.ancestors(variables)
-        return [Factor(self.dag.family(name), self.tables[name]) for name in self.variables if name in relevant]
+        return [factor for name, factor in self._factors.items() if name in relevant]
 
     def marginal(self, variables: Sequence[str]) -> Floats:
         """The exact joint probabilities of `variables`, one axis each."""
-        if (family := distinct_names("variable", variables)) in self._families and (own := family_marginals(self)):
-            return own[family[-1]]
-        table_shape(self.states, variables)
-        names = tuple(sorted(variables))
-        return with_axes(Factor(names, cached_marginal(self, names)), family)
+        wanted = distinct_names("variable", variables)
+        child = self._factors.get(wanted[-1]) if wanted else None
+        if child and child.variables == wanted and (joints := family_marginals(self)):
+            return joints[wanted[-1]]
+        table_shape(self.states, wanted)
+        names = tuple(sorted(wanted))
+        return with_axes(Factor(names, cached_marginal(self, names)), wanted)
 
     @cached_property
-    def _families(self) -> frozenset[tuple[str, ...]]:
-        return frozenset(map(self.dag.family, self.variables))
+    def _factors(self) -> dict[str, Factor]:
+        return {name: Factor(self.dag.family(name), self.tables[name]) for name in self.variables}
 
     def with_states(self, states: States) -> "Network":
         """The same distribution, with these variables' states listed in another order."""

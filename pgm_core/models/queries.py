@@ -6,6 +6,7 @@ neither asked about nor observed are summed out.
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -30,20 +31,12 @@ def query(
     {'yes': 0.646, 'no': 0.354}
     """
     targets, observed = _checked_case(model, variables, evidence)
-    shape = table_shape(model.states, targets)
+    table_shape(model.states, targets)  # refuse a table too large
     log_joint = _posterior(model, targets, observed).log_joint(targets).ravel()
     if (largest := log_joint.max()) == -np.inf:
         raise _impossible(model, observed)
     weights = np.exp(log_joint - largest)
-    states = [model.states[name] for name in targets]
-    if len(targets) == 1:
-        index = pd.Index(states[0], name=targets[0], dtype=object)
-    else:
-        codes = list(np.unravel_index(np.arange(len(weights)), shape))
-        index = pd.MultiIndex(
-            [pd.Index(own, dtype=object) for own in states], codes, names=targets, verify_integrity=False
-        )
-    return pd.Series(weights / weights.sum(), index, name="probability", copy=False)
+    return pd.Series(weights / weights.sum(), _state_index(model.states, targets), name="probability", copy=False)
 
 
 def map_query(
@@ -109,6 +102,18 @@ def shared_states(states: States, source: Source, variables: Iterable[str]) -> S
     if missing := [name for name in shared if name not in source.states]:
         raise InputError(f"The data has no {missing[0]}. Add it, or name the observed variables with features=[...].")
     return shared
+
+
+def _state_index(states: States, variables: Names) -> "pd.Index[str]":
+    if len(variables) == 1:
+        return _own_index(variables[0], states[variables[0]]).copy()
+    return pd.MultiIndex.from_product([list(states[name]) for name in variables], names=variables)
+
+
+@lru_cache(maxsize=256)
+def _own_index(variable: str, states: Names) -> "pd.Index[str]":
+    """Building these labels takes pandas about as long as a small query takes."""
+    return pd.Index(states, name=variable)
 
 
 def _posteriors(
