@@ -1,6 +1,8 @@
 """Predicting whole data sets, single queries, exact marginals, and the experiments behind the prediction labs."""
 
+import io
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stderr
 from functools import partial
 
 import numpy as np
@@ -41,12 +43,14 @@ def whole_data_set(targets: list[str]) -> Row:
     agrum = partial(agrum_predict, agrum_network(alarm), features.to_dict("records"), targets)
     ours = predict(alarm, data, targets).apply(lambda column: column.cat.codes)
     assert (ours.to_numpy() == agrum()).mean() > 0.999  # all but ties
-    return against(
+    row = against(
         f"Predict {len(targets)} of Alarm's variables from all others, 10,000 rows",
         seconds(partial(predict, alarm, data, targets)),
         pyAgrum=seconds(agrum),
-        pgmpy=seconds(partial(pgmpy_network(alarm).predict, features, n_jobs=1)),
     )
+    with redirect_stderr(io.StringIO()):  # its progress bar. All 10,000 rows would take it minutes.
+        by_pgmpy = seconds(partial(pgmpy_network(alarm).predict, features.head(300), n_jobs=1))
+    return row._replace(peer=f"{row.peer}, pgmpy {duration(by_pgmpy)} for only 300 rows")
 
 
 def random_cases(network: pgm.Network, n_observed: int) -> list[Case]:

@@ -16,7 +16,7 @@ import numpy as np
 
 from pgm_core.errors import check_count, check_known
 from pgm_core.learning.parameters import fit
-from pgm_core.learning.path import MAX_TABLE_CELLS, ModelPath, first_best
+from pgm_core.learning.path import MAX_TABLE_CELLS, TIE, ModelPath, first_best
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.dataset import Dataset
@@ -76,12 +76,15 @@ def _best_tree(scorer: FamilyScorer, target: str, features: list[str]) -> dict[E
         return {}
     columns = [scorer.data.variables.index(name) for name in features]
     gain = np.array([_gains(scorer, name, [target])[columns] for name in features])
-    joined = np.arange(len(features)) == 0
+    everyone = np.arange(len(features))
+    joined, best_parent = everyone == 0, np.zeros_like(everyone)
     tree = {}
     while not joined.all():
-        parent, child = divmod(first_best(np.where(np.outer(joined, ~joined), gain, -np.inf)), len(features))
-        tree[features[parent], features[child]] = gain[parent, child]
+        best_gain = gain[best_parent, everyone]
+        child = first_best(np.where(joined, -np.inf, best_gain))
+        tree[features[best_parent[child]], features[child]] = best_gain[child]
         joined[child] = True
+        best_parent[gain[child] > best_gain + TIE] = child
     return tree
 
 
