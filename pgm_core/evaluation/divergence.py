@@ -12,13 +12,15 @@ from pgm_core.models.network import Network
 
 def entropy(truth: Network) -> float:
     """The floor under every model's risk."""
+    truth.check_family_marginals()
     return log_loss(truth, truth)
 
 
 def kl_divergence(truth: Network, model: Network) -> float:
     """The extra nats per row that it costs to believe `model` when rows come from `truth`."""
     check_same_variables(truth.variables, model.variables)
-    return max(log_loss(model, truth) - entropy(truth), 0.0)  # only rounding can make it negative
+    floor = entropy(truth)
+    return max(log_loss(model, truth) - floor, 0.0)  # only rounding can make it negative
 
 
 def check_same_variables(true_variables: tuple[str, ...], model_variables: tuple[str, ...]) -> None:

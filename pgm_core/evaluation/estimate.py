@@ -25,6 +25,9 @@ class SampledTruth(Network):
     def marginal(self, variables: Sequence[str]) -> Floats:
         return self.reference.marginal(variables)
 
+    def check_family_marginals(self) -> None:
+        """Counting is never refused."""
+
     def with_states(self, states: States) -> Network:
         reordered = super().with_states(states)
         return self if reordered is self else SampledTruth(reordered, reference=self.reference.with_states(states))

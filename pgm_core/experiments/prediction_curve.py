@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import check_known
+from pgm_core.errors import TooLargeError, check_known
 from pgm_core.evaluation.prediction import Losses, mean_losses, only
 from pgm_core.evaluation.weighted_rows import WeightedRows, rows_or_sample, weighted_rows
 from pgm_core.experiments.complexity import ComplexityCurve
@@ -19,6 +19,8 @@ from pgm_core.models.network import Network
 from pgm_core.models.posterior import DECISIONS, Predictor, logarithms
 from pgm_core.models.queries import checked_task, shared_states
 from pgm_core.models.variables import Floats, Integers
+
+MAX_CURVE_CELLS = 2**29  # that inference visits, over all models and rows: a few seconds of work
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +58,14 @@ def prediction_curve(
     models = PathFit(curve.path, curve.train, equivalent_sample_size=curve.equivalent_sample_size)
     predictors, at_step = path_predictors(models, targets)
     truth_rows, floor, floor_error = rows_and_floor(truth, predictors)
-    train, _ = mean_losses(predictors, weighted_rows(curve.train, predictors), decision)
-    validation, _ = mean_losses(predictors, weighted_rows(curve.validation, predictors), decision)
+    samples = [weighted_rows(data, predictors) for data in (curve.train, curve.validation)]
+    n_rows = sum(len(rows.weights) for rows in (*samples, truth_rows))
+    if n_rows * sum(predictor.cells_per_row for predictor in predictors) > MAX_CURVE_CELLS:
+        raise TooLargeError(
+            f"Predicting {len(targets)} target(s) with {len(predictors)} models on {n_rows:,} distinct rows would "
+            "take too long. Choose fewer targets, or smaller samples."
+        )
+    train, validation = (mean_losses(predictors, rows, decision)[0] for rows in samples)
     distinct = (train, validation, *mean_losses(predictors, truth_rows, decision))
     train, validation, true, error = (Losses(*(values[at_step] for values in losses)) for losses in distinct)
     return PredictionLosses(train, validation, true, error, floor, floor_error, truth_rows.is_sample)

@@ -98,6 +98,11 @@ class Network:
         names = tuple(sorted(wanted))
         return with_axes(Factor(names, cached_marginal(self, names)), wanted)
 
+    def check_family_marginals(self) -> None:
+        """Refuse now if any of the network's own families is beyond exact inference, not after all the others."""
+        if not family_marginals(self):
+            _plan_each_family(self)
+
     @cached_property
     def _factors(self) -> dict[str, Factor]:
         return {name: Factor(self.dag.family(name), self.tables[name]) for name in self.variables}
@@ -156,6 +161,13 @@ def family_marginals(network: Network) -> dict[str, Floats]:
         return {}
     joints = zip(factors, factor_marginals(factors, order), strict=True)
     return {family[-1]: _read_only(with_axes(joint, family)) for (family, _), joint in joints}
+
+
+@cached(LRUCache(maxsize=64), key=lambda network: network.fingerprint, lock=_LOCK)
+def _plan_each_family(network: Network) -> None:
+    for family in map(network.dag.family, reversed(network.dag.topological_order)):  # the hardest tend to be last
+        factors = network.factors(family)
+        elimination_order([factor.variables for factor in factors], sizes_of(factors), family)
 
 
 def _read_only(values: Floats) -> Floats:

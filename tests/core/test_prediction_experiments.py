@@ -51,6 +51,8 @@ def test_a_risk_too_large_becomes_an_estimate_with_its_standard_error():
     assert (abs(np.array(losses.true)[:, 30] - exact) < 4 * np.array(losses.true_standard_error)[:, 30]).all()
     rate = losses.true.zero_one_loss
     assert losses.true_standard_error.zero_one_loss == approx(np.sqrt(rate * (1 - rate) / 19_999))
+    with pytest.raises(pgm.TooLargeError, match="fewer targets"):
+        prediction_curve(alarm, curve, alarm.variables[:25])
     sampled = pgm.SampledTruth(TOPICS)
     assert classification_curve(sampled, TOPIC, 50, 50, rng=0).losses.is_estimate
 

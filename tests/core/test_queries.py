@@ -164,6 +164,17 @@ def test_an_exact_risk_needs_only_the_markov_blanket_or_is_refused():
     assert len(map_query(alarm, alarm.variables)) == 37
 
 
+def test_an_entropy_too_large_is_refused_before_any_family_is_worked_out():
+    tangled = pgm.random_network(300, 1100, rng=0)
+    tracemalloc.start()
+    with pytest.raises(pgm.TooLargeError):
+        pgm.entropy(tangled)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10e6
+    assert math.isfinite(pgm.entropy(pgm.SampledTruth(tangled, reference=tangled.sample(100, rng=0))))
+
+
 ASIA = pgm.load_network("asia")
 
 
