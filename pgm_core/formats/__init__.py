@@ -1,1 +1,1 @@
-"""Networks as files."""
+"""Networks and tables as files."""

@@ -3,47 +3,68 @@
 from os import PathLike
 from pathlib import Path
 
-import charset_normalizer
-
-from pgm_core.errors import InputError, TooLargeError
+from pgm_core.errors import InputError
 from pgm_core.formats.bif import read_bif, write_bif
+from pgm_core.formats.content import (
+    BIF,
+    NET,
+    XDSL,
+    XML,
+    XMLBIF,
+    blaming,
+    check_content,
+    decode,
+    looks_like,
+    misnamed,
+    read_bytes,
+    suffix_of,
+)
+from pgm_core.formats.net import read_net
+from pgm_core.formats.xdsl import read_xdsl
+from pgm_core.formats.xmlbif import read_xmlbif, write_xmlbif
 from pgm_core.models.network import Network
 
-MAX_FILE_BYTES = 200 * 2**20
+NETWORK_SUFFIXES = {".bif": BIF, ".xmlbif": XMLBIF, ".bifxml": XMLBIF, ".xml": XMLBIF, ".net": NET, ".xdsl": XDSL}
+_READERS = {BIF: read_bif, XMLBIF: read_xmlbif, NET: read_net, XDSL: read_xdsl}
+_WRITERS = {BIF: write_bif, XMLBIF: write_xmlbif}
+
+
+def parse_network(content: bytes, file_name: str) -> Network:
+    """Read a network from a file's bytes. A message names the file, the cause and, where there is one, the line."""
+    with blaming(file_name):
+        check_content(content)
+        expected = NETWORK_SUFFIXES.get(suffix_of(file_name))
+        if expected is None:
+            found = looks_like(content)
+            hint = f" This one looks like {found}." if found else ""
+            raise InputError(f"A network file's name must end in one of {', '.join(NETWORK_SUFFIXES)}.{hint}")
+        try:
+            return _READERS[expected](decode(content))
+        except InputError:
+            found = looks_like(content)
+            is_other_xml = found == XML and expected in (XMLBIF, XDSL)  # then the reader's message says more
+            if found and found != expected and not is_other_xml:
+                raise misnamed(found, expected) from None
+            raise
+
+
+def network_bytes(network: Network, suffix: str) -> bytes:
+    """A network as the UTF-8 bytes of a "bif" or "xmlbif" file. The suffix may have its dot."""
+    kind = NETWORK_SUFFIXES.get("." + suffix.lower().removeprefix("."))
+    if kind not in _WRITERS:
+        raise InputError(f"Networks are written as .bif or .xmlbif, not as {suffix!r}. Choose one of those endings.")
+    return _WRITERS[kind](network).encode()
 
 
 def read_network(path: str | PathLike[str]) -> Network:
-    """Read a network from a .bif file."""
-    path = _bif_path(path)
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise TooLargeError(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB. Use a smaller network.")
-        return read_bif(decode(path.read_bytes()))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except InputError as error:
-        raise type(error)(f"{path.name}: {error}") from None
+    """Read a network from a BIF, XMLBIF, Hugin NET or GeNIe XDSL file."""
+    return parse_network(read_bytes(path), Path(path).name)
 
 
 def save_network(network: Network, path: str | PathLike[str]) -> None:
-    """Write a network to a .bif file, in UTF-8."""
-    path = _bif_path(path)
-    content = write_bif(network).encode()
+    """Write a network to a .bif or .xmlbif file, in UTF-8."""
+    content = network_bytes(network, Path(path).suffix)
     try:
-        path.write_bytes(content)
+        Path(path).write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Check the path.") from None
-
-
-def decode(content: bytes) -> str:
-    """Turn a file's bytes into text. Without the list of encodings, small Windows files are garbled."""
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise InputError("The file is not text. Save it as UTF-8.")
-    return str(text)
-
-
-def _bif_path(path: str | PathLike[str]) -> Path:
-    if Path(path).suffix.lower() != ".bif":
-        raise InputError(f"{Path(path).name} does not end in .bif. Networks are read and written as BIF.")
-    return Path(path)
