@@ -1,5 +1,6 @@
 """How one column's texts become states. Every decision here sees that column alone."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,8 @@ DEFAULT_BINS = 5
 MAX_WORDS = 4  # among numbers, this many words such as NA keep their own states
 MANY_STATES = 1000
 MAX_STATES = 10_000
+
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # East Asian keyboards type Ａ for A
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class ColumnPlan:
     n_bins: int = DEFAULT_BINS  # as asked for: ties can leave fewer
     decimal_mark: str = "."
     drop_missing: bool = False
-    spellings: tuple[tuple[str, ...], ...] = ()  # groups that differ only in case or spacing, the commonest first
+    spellings: tuple[tuple[str, ...], ...] = ()  # of one word each, the commonest first
     edges: tuple[float, ...] = ()
     states: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -232,7 +235,9 @@ class _Planner:
 
 
 def _plain(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", label).lower().split())
+    """What spellings of one word share: all but letter case, letter width, spacing and a final full stop."""
+    words = unicodedata.normalize("NFC", label.translate(_NARROW)).lower().split()
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", " ".join(words))
 
 
 def _groups(labels: Iterable[str]) -> dict[str, list[str]]:

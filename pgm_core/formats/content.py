@@ -1,5 +1,7 @@
 """A file's bytes: getting them, turning them into text, and telling what a wrongly named file really is."""
 
+import codecs
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +20,8 @@ XML = "a web page or an XML document"
 BIF, XMLBIF = "a BIF network (.bif)", "an XMLBIF network (.xmlbif)"
 NET, XDSL = "a Hugin network (.net)", "a GeNIe network (.xdsl)"
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_TEXT = "The file is binary, or text in an encoding that cannot be read. Save it as UTF-8 text."
 _SIGNATURES = {
     b"PK\x03\x04": WORKBOOK,
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook (.xls)",
@@ -53,14 +57,15 @@ def check_content(content: bytes) -> None:
         raise InputError("The file is empty. Check that it was saved.")
 
 
-def decode(content: bytes) -> str:
-    """Turn a file's bytes into text. Without the list of encodings, small Windows files are garbled."""
+def as_utf8(content: bytes) -> bytes:
+    """A text file's bytes in UTF-8, without a byte-order mark."""
     if kind := _binary_kind(content):
         raise InputError(f"The file is not text: it looks like {kind}. Check its name, or save it as plain text.")
-    match = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InputError("The file is binary, or text in an encoding that cannot be read. Save it as UTF-8 text.")
-    return text
+    encoding = _encoding(content)
+    utf8 = content if encoding == "utf_8" else content.decode(encoding).encode()
+    if b"\0" in utf8:
+        raise InputError(_NOT_TEXT)
+    return utf8.removeprefix(codecs.BOM_UTF8)
 
 
 def looks_like(content: bytes) -> str | None:
@@ -84,6 +89,14 @@ def blaming(file_name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise type(error)(f"{PureWindowsPath(file_name).name}: {error}") from None  # this class splits at / and \ alike
+
+
+def _encoding(content: bytes) -> str:
+    """The first encoding that fits. The library's own ranking expects prose, and garbles a table of signs like −."""
+    fitting = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not fitting:
+        raise InputError(_NOT_TEXT)
+    return min((match.encoding for match in fitting), key=_ENCODINGS.index)
 
 
 def _check_size(n_bytes: int) -> None:

@@ -10,6 +10,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,7 +29,7 @@ from pgm_core.formats.cells import (
     in_batches,
     trimmed,
 )
-from pgm_core.formats.content import decode
+from pgm_core.formats.content import as_utf8
 from pgm_core.formats.layout import find_header
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}  # in a tie, the first wins
@@ -36,25 +37,29 @@ MAX_LINE_LENGTH = 2**20
 
 _SPACE_AFTER_QUOTE = re.compile(r'("[^"]*+")(?: ++(?=[,;|\t\r\n]|\Z))?')
 
-Record = tuple[Row, int]  # a row, and how many cells were written, empty ones included
+
+class _Record(NamedTuple):
+    row: Row
+    n_written: int  # cells, with the empty ones at the end
+    line: int  # past the row's number if a cell above holds a line break
 
 
 def read_delimited(content: bytes, file_name: str, separator: str | None) -> RawTable:
-    utf8 = decode(content).encode()
+    utf8 = as_utf8(content)
     separator = separator or _find_separator(utf8)
     reader = _Reader(utf8, separator)
     records = iter(reader)
     head = list(itertools.islice(records, N_TOP_ROWS))
-    top = tuple(row for row, _ in head)
+    top = tuple(record.row for record in head)
     if not top:
         raise InputError(EMPTY_TABLE)
     header, *below = head[find_header(top) :]
     for record in below:
         _even_row(record, header)
     rest = pa.py_buffer(utf8).slice(reader.n_bytes_read)
-    width = head[-1][1]
+    width = head[-1].n_written
     columns = None
-    if rest.size and width <= min(header[1], 2 * MAX_COLUMNS) and _has_regular_quotes(utf8, rest, separator):
+    if rest.size and width <= min(header.n_written, 2 * MAX_COLUMNS) and _has_regular_quotes(utf8, rest, separator):
         with suppress(pa.ArrowInvalid):
             columns = collect_columns(itertools.chain(in_batches(top), _arrow_batches(rest, separator, width)))
     if columns is None:
@@ -69,6 +74,7 @@ class _Reader:
         self.file = io.TextIOWrapper(io.BytesIO(utf8), encoding="utf-8", newline="")
         self.separator = separator
         self.n_bytes_read = 0
+        self.line = 1  # on which the current row starts
 
     def lines(self) -> Iterator[str]:
         for number, line in enumerate(iter(lambda: self.file.readline(MAX_LINE_LENGTH), ""), start=1):
@@ -77,19 +83,19 @@ class _Reader:
             if number > 4 * MAX_ROWS:
                 raise TooLargeError(f"The file has more than {4 * MAX_ROWS:,} lines. Remove the empty ones.")
             self.n_bytes_read += len(line.encode())
-            yield _SPACE_AFTER_QUOTE.sub(r"\1", line) if '" ' in line else line
+            opening = '"' if number > self.line else ""  # such a line starts inside a quoted cell
+            yield _SPACE_AFTER_QUOTE.sub(r"\1", opening + line).removeprefix(opening) if '" ' in line else line
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[_Record]:
         reader = csv.reader(self.lines(), delimiter=self.separator, skipinitialspace=True, strict=True)
-        line = 1
         try:
-            for cells in reader:
-                if (row := trimmed(line, cells)).cells:
-                    yield row, len(cells)
-                line = reader.line_num + 1
+            for number, cells in enumerate(reader, start=1):
+                if (row := trimmed(number, cells)).cells:
+                    yield _Record(row, len(cells), self.line)
+                self.line = reader.line_num + 1
         except csv.Error:
             raise InputError(
-                f"Line {line}: A cell that opens with a quotation mark does not end with one, or is extremely long. "
+                f"Line {self.line}: A cell that opens with a quotation mark does not end with one, or is too long. "
                 "Close it, and write any quotation mark inside it twice."
             ) from None
 
@@ -100,29 +106,29 @@ def _find_separator(utf8: bytes) -> str:
     def longest_run(separator: str) -> int:
         widths: list[int] = []
         with suppress(InputError):
-            for _, n_written in itertools.islice(_Reader(start, separator), N_TOP_ROWS):
-                widths.append(n_written)
+            for record in itertools.islice(_Reader(start, separator), N_TOP_ROWS):
+                widths.append(record.n_written)
         return max((len(list(run)) for width, run in itertools.groupby(widths) if width > 1), default=0)
 
-    start = utf8[:MAX_LINE_LENGTH].decode(errors="ignore").encode()
-    if re.match(rb"[^,;|\t\r\n]++(?:[\r\n]++-?\d++(?:,\d++)?){2,}+,?\s*+\Z", start):
+    start = utf8[:MAX_LINE_LENGTH].decode(errors="ignore").encode()  # without half a character at its end
+    if re.match(rb"[^,;|\t\r\n]++(?:[\r\n]++-?\d++(?:,\d++)?){2,}+\s*+\Z", start[:4096].rstrip(b",-")):
         return ";"  # one column of numbers, perhaps with decimal commas
     runs = {separator: longest_run(separator) for separator in SEPARATORS if separator.encode() in start}
     best = max(runs, key=runs.__getitem__, default=",")
     return best if runs.get(best, 0) > 1 else ","
 
 
-def _even_row(record: Record, header: Record) -> Row:
+def _even_row(record: _Record, header: _Record) -> Row:
     """Refuse a row that is shorter or longer than the header: nothing says which column its cells belong to."""
-    (row, n_written), n_names = record, len(header[0].cells)
+    (row, n_written, line), n_names = record, len(header.row.cells)
     if n_written < n_names:
         raise InputError(
-            f"Line {row.number} has {n_written} cell(s), but the header in line {header[0].number} has {n_names}. "
+            f"Line {line} has {n_written} cell(s), but the header in line {header.line} has {n_names}. "
             "Check that the file was saved whole, give an empty cell its separator, and remove notes below the table."
         )
-    if len(row.cells) > header[1]:
+    if len(row.cells) > header.n_written:
         raise InputError(
-            f"Line {row.number} has {len(row.cells)} cells, but the header in line {header[0].number} has {n_names}. "
+            f"Line {line} has {len(row.cells)} cells, but the header in line {header.line} has {n_names}. "
             "Name every column, and put a cell that contains the separator in quotation marks."
         )
     return row

@@ -11,9 +11,9 @@ from pgm_core.formats.content import (
     XDSL,
     XML,
     XMLBIF,
+    as_utf8,
     blaming,
     check_content,
-    decode,
     looks_like,
     misnamed,
     read_bytes,
@@ -39,7 +39,7 @@ def parse_network(content: bytes, file_name: str) -> Network:
             hint = f" This one looks like {found}." if found else ""
             raise InputError(f"A network file's name must end in one of {', '.join(NETWORK_SUFFIXES)}.{hint}")
         try:
-            return _READERS[expected](decode(content))
+            return _READERS[expected](as_utf8(content).decode())
         except InputError:
             found = looks_like(content)
             is_other_xml = found == XML and expected in (XMLBIF, XDSL)  # then the reader's message says more

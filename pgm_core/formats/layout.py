@@ -1,17 +1,19 @@
-"""Where the observations are in a sheet: which row is the header, and whether the last row only adds the others up."""
+"""Where the observations are in a sheet: below titles, the header and any units, and above any row of totals."""
 
 import math
 import re
 import statistics
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from pgm_core.formats.cells import RawTable, Row
+from pgm_core.formats.escaping import AS_IS
 from pgm_core.formats.numeric import read_decimals
 
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d")
+_NOT_A_UNIT = re.compile(r"(?i).*\d{2}.*|[^a-z]*\d.*|n/?a|nan|null|none|missing|unknown|\?|#.*")
+_MANY_NUMBERS = 12
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt):?")
 
 
@@ -19,27 +21,39 @@ def find_header(top: Sequence[Row]) -> int:
     """The header's position among the top rows. Titles above it fill fewer cells, or stand apart."""
     widths = [_n_filled(row) for row in top]
     usual = statistics.median_high(widths)
-    occurrences = _occurrences(top)
     header = next(index for index, width in enumerate(widths) if 2 * width > usual)
     for index in range(header + 1, min(20, len(top) - 1)):
         above, row, below = top[index - 1 : index + 2]
-        if not _has_names(above, occurrences) and widths[index - 1] >= usual:
+        if widths[index - 1] >= usual and not _has_names(above, top):
             break  # the observations have begun
         stands_apart = row.number - above.number > below.number - row.number
         is_wider = widths[index] > widths[header] or (widths[index] == widths[header] and stands_apart)
-        if is_wider and widths[index] >= usual and _has_names(row, occurrences):
+        if is_wider and widths[index] >= usual and _has_names(row, top) and not _has_names(below, top):
             header = index
     return header
 
 
 def has_no_header(top: Sequence[Row], header: int) -> bool:
     """Whether the row that should be the header is an observation: its cells recur below, or are measurements."""
-    occurrences = _occurrences(top)
     return all(
-        occurrences[column, cell] > 1 or re.fullmatch(r"-?\d+[.,]\d+", cell)
+        _recurs(cell, column, top) or re.fullmatch(r"-?\d+[.,]\d+", cell)
         for column, cell in enumerate(top[header].cells)
         if cell
     )
+
+
+def is_row_of_units(top: Sequence[Row], index: int) -> bool:
+    """Whether a row below the header holds only words such as kg, each above a column of measurements."""
+    if len(top) <= index + _MANY_NUMBERS or any(cell.endswith(AS_IS) for cell in top[index - 1].cells):
+        return False
+    n_numbers = []
+    for column, cell in enumerate(top[index].cells):
+        if cell:
+            below = {text for row in top[index + 1 :] for text in row.cells[column : column + 1] if text}
+            if _NOT_A_UNIT.fullmatch(cell) or not all(map(_NUMBER.fullmatch, below)):
+                return False
+            n_numbers.append(len(below))
+    return max(n_numbers) > _MANY_NUMBERS
 
 
 def ends_in_totals(raw: RawTable, start: int) -> bool:
@@ -61,12 +75,12 @@ def _n_filled(row: Row) -> int:
     return len(row.cells) - (0 if n_empty == 1 and not row.cells[0] else n_empty)
 
 
-def _occurrences(top: Sequence[Row]) -> Counter[tuple[int, str]]:
-    return Counter(cell for row in top for cell in enumerate(row.cells))
-
-
-def _has_names(row: Row, occurrences: Counter[tuple[int, str]]) -> bool:
+def _has_names(row: Row, top: Sequence[Row]) -> bool:
     """A name is no number, and does not recur in its column."""
     return not any(
-        occurrences[column, cell] > 1 or _NUMBER.fullmatch(cell) for column, cell in enumerate(row.cells) if cell
+        _NUMBER.fullmatch(cell) or _recurs(cell, column, top) for column, cell in enumerate(row.cells) if cell
     )
+
+
+def _recurs(cell: str, column: int, top: Sequence[Row]) -> bool:
+    return sum(row.cells[column : column + 1] == (cell,) for row in top) > 1

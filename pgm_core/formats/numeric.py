@@ -11,8 +11,15 @@ from pgm_core.models.variables import Floats, Integers
 
 _PLAIN = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$"
 _GROUPED = r"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?$"
-_DECORATION = r"^[$€£]\s*|[\s\x{a0}\x{202f}]*[$€£%]$"
-_THOUSANDS_SPACE = r"[ \x{a0}\x{202f}](\d{3})"
+_NEARLY_A_NUMBER = r"^[^\pL]*\p{Nd}"
+_UNIT = r"\d\s*(?P<unit>[\pL°][\pL°/]{0,9})$"
+_RESPELLINGS = {
+    r"^[$€£]\s*|\s*[$€£%]$": "",
+    "−": "-",
+    r"^\([$€£]?([\d.,]+)\)$": r"-\1",  # how accountants write a loss
+    r"^([\d.,]+)-$": r"-\1",
+    r" (\d{3})": r"'\1",
+}
 
 
 def read_decimals(texts: pa.StringArray, *, separator: str | None, mark: str | None = None) -> tuple[Floats, str]:
@@ -21,10 +28,12 @@ def read_decimals(texts: pa.StringArray, *, separator: str | None, mark: str | N
     1,234 fits both. The comma is then the decimal mark only if semicolons separate the cells.
     """
     is_plain = pc.match_substring_regex(texts, _PLAIN)
-    if mark != "," and not pc.any(pc.match_substring_regex(texts.filter(pc.invert(is_plain)), r"\d")).as_py():
+    if (
+        mark != ","
+        and not pc.any(pc.match_substring_regex(texts.filter(pc.invert(is_plain)), _NEARLY_A_NUMBER)).as_py()
+    ):
         return _floats(texts, is_plain), "."
-    texts = pc.replace_substring(pc.replace_substring_regex(texts, _DECORATION, ""), "−", "-")
-    texts = pc.replace_substring_regex(texts, _THOUSANDS_SPACE, r"'\1")
+    texts = _without_decoration(texts)
     other = {".": ",", ",": "."}
     fits = {own: pc.match_substring_regex(texts, _GROUPED.format(mark=own, group=other[own])) for own in other}
     if mark is None:
@@ -62,6 +71,17 @@ def bin_names(edges: Sequence[float]) -> list[str]:
         return ["any number"]
     ends = [repr(float(edge)).removesuffix(".0") for edge in edges]
     return [f"under {ends[0]}", *(f"{low} to under {high}" for low, high in pairwise(ends)), f"{ends[-1]} or more"]
+
+
+def _without_decoration(texts: pa.StringArray) -> pa.StringArray:
+    """Leave only digits, signs and marks. A unit goes only if no text has another: 5 kg is not 5 g."""
+    texts = pc.utf8_normalize(texts, "NFKC")  # wide digits and no-break spaces
+    units = pc.extract_regex(texts, _UNIT).drop_null().field("unit").unique()
+    if len(units) == 1:
+        texts = pc.replace_substring_regex(texts, rf"(\d)\s*{units[0].as_py()}$", r"\1")
+    for pattern, plain in _RESPELLINGS.items():
+        texts = pc.replace_substring_regex(texts, pattern, plain)
+    return texts
 
 
 def _floats(texts: pa.StringArray, is_number: pa.BooleanArray) -> Floats:

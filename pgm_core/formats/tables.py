@@ -31,7 +31,7 @@ from pgm_core.formats.content import (
 )
 from pgm_core.formats.delimited import SEPARATORS, read_delimited
 from pgm_core.formats.escaping import AS_IS, unescape
-from pgm_core.formats.layout import ends_in_totals, find_header, has_no_header
+from pgm_core.formats.layout import ends_in_totals, find_header, has_no_header, is_row_of_units
 from pgm_core.formats.workbook import read_workbook
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.variables import declared_states
@@ -48,6 +48,7 @@ class TablePlan:
     separator: str | None
     sheet: str | None
     header_row: int  # as the file numbers its rows; 0 if there is no header
+    skip_units_row: bool  # the row below the header
     skip_last_row: bool
     rows: range  # the observations, as positions in the raw columns
     n_rows: int  # after any with empty cells are dropped
@@ -81,6 +82,7 @@ def plan_table(
     raw: RawTable,
     *,
     header_row: int | None = None,
+    skip_units_row: bool | None = None,
     skip_last_row: bool | None = None,
     choices: Mapping[str, ColumnChoice] | None = None,
     states: DeclaredStates | None = None,
@@ -89,11 +91,14 @@ def plan_table(
     choices, states = choices or {}, states or {}
     with blaming(raw.file_name):
         header_row, start = _header(raw, header_row)
-        skip_last_row = ends_in_totals(raw, start) if skip_last_row is None else skip_last_row
-        rows = range(start, len(raw.columns[0].codes) - skip_last_row)
+        if skip_units_row is None:
+            skip_units_row = header_row > 0 and is_row_of_units(raw.top, start)
+        if skip_last_row is None:
+            skip_last_row = ends_in_totals(raw, start)
+        rows = range(start + skip_units_row, len(raw.columns[0].codes) - skip_last_row)
         if not rows:
             raise InputError(f"The table has no rows below its header in row {header_row}. Add some observations.")
-        notes = _layout_notes(raw, header_row, start, skip_last_row)
+        notes = _layout_notes(raw, header_row, start, skip_units_row, skip_last_row)
         named = _named_columns(raw, raw.top[start - 1].cells if header_row else (), rows, notes)
         check_table_size(len(rows), len(named))
         for name in choices:
@@ -109,7 +114,9 @@ def plan_table(
     complete = _complete_rows(raw, rows, columns)
     n_rows = len(rows) if complete is None else int(np.count_nonzero(complete))
     notes.append(f"Rows used: {n_rows:,} of {len(rows):,}.")
-    return TablePlan(raw.separator, raw.sheet, header_row, skip_last_row, rows, n_rows, tuple(columns), tuple(notes))
+    return TablePlan(
+        raw.separator, raw.sheet, header_row, skip_units_row, skip_last_row, rows, n_rows, tuple(columns), tuple(notes)
+    )
 
 
 def apply_plan(raw: RawTable, plan: TablePlan) -> Dataset:
@@ -143,7 +150,7 @@ def _header(raw: RawTable, header_row: int | None) -> tuple[int, int]:
     return (0, found) if header_row == 0 or has_no_header(raw.top, found) else (numbers[found], found + 1)
 
 
-def _layout_notes(raw: RawTable, header_row: int, start: int, skip_last_row: bool) -> list[str]:
+def _layout_notes(raw: RawTable, header_row: int, start: int, skip_units_row: bool, skip_last_row: bool) -> list[str]:
     if raw.separator:
         notes = [f"Cells are separated by {SEPARATORS[raw.separator]}."]
     else:
@@ -151,6 +158,8 @@ def _layout_notes(raw: RawTable, header_row: int, start: int, skip_last_row: boo
     notes.append(f"Row {header_row} is the header." if header_row else "No row is a header: the columns are numbered.")
     if start > bool(header_row):
         notes.append(f"Everything above row {header_row or raw.top[start].number} is read as a title, and skipped.")
+    if skip_units_row:
+        notes.append("The row below the header is read as a row of units, and skipped.")
     if skip_last_row:
         notes.append("The last row is read as a row of totals, and skipped.")
     return notes

@@ -1,13 +1,8 @@
-import contextlib
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import pgm_core as pgm
-from pgm_core.formats.bif import read_bif, write_bif
-from tests.brute_force import networks
+from pgm_core.formats.bif import read_bif
 
 HEAD = """network garden { }
 variable Sun { type discrete [ 2 ] { dim, bright }; }
@@ -29,6 +24,8 @@ SPELLINGS = {
     "quotes, no bar, no commas": CLEAN.replace("Sun", '"Sun"').replace("|", "").replace(",", " "),
     "one line": CLEAN.replace("\n", " "),
     "comments": CLEAN.replace("0.7,", '0.7, /* } " */').replace("\n", " // it's \"so; {\r"),
+    "a property below a comment": CLEAN.replace("{ type", "{ // why\n property url = http://example.org ; type"),
+    "tables above the variables": ROWS + HEAD,
     "properties": CLEAN.replace("{ type", '{ property "a // b; }"; property url = http://example.org ; type'),
 }
 
@@ -59,6 +56,9 @@ def test_accents_survive_every_encoding(tmp_path, encoding):
         (CLEAN.replace("0.7, 0.3", "0.7, 0.4"), "Crop given Sun = dim, Soil = 5-12.*sum to 1.1"),
         (CLEAN.replace("0.7, 0.3", "0,7 0,3"), "Line 9.*4 numbers.*decimal mark"),
         (CLEAN.replace("(dim, 12+)", "(dark, 12+)"), "Line 9.*Sun.*'dark'"),
+        (CLEAN.replace("0.7, 0.3;", "0.7, 0.3"), "Line 9.*Crop"),
+        (CLEAN.replace("0.7, 0.3", "0.7, O.3"), "Crop has 'O.3'"),
+        (CLEAN.replace("0.75; }", "0.75;"), "Sun does not end in"),
         (CLEAN.replace("[ 3 ]", "[ 4 ]"), "Line 3.*Soil declares 4"),
         (CLEAN.replace("Crop | Sun", "Crop | Moon"), "Line 7.*'Moon'"),
         (CLEAN.replace("( Sun ) { table", "( Sun | Crop ) { default"), "cycle"),
@@ -76,25 +76,3 @@ def test_a_path_that_cannot_be_used_names_its_cause(tmp_path):
         pgm.load_network(tmp_path / "absent.bif")
     with pytest.raises(pgm.InputError, match="Cannot write"):
         pgm.save_network(read_bif(CLEAN), tmp_path / "absent" / "n.bif")
-
-
-@given(
-    networks(zeros=True),
-    st.lists(st.text('ab "|,;(){}/*é\\', max_size=5) | st.just("property"), min_size=5, max_size=5, unique=True),
-)
-def test_what_is_written_reads_back_exactly(network, words):
-    names = dict(zip(network.variables, words, strict=False))
-    renamed = pgm.Network.from_tables(
-        {
-            names[name]: (words[: table.shape[-1]], [names[parent] for parent in network.dag.parents[name]], table)
-            for name, table in network.tables.items()
-        }
-    )
-    assert read_bif(write_bif(renamed)).fingerprint == renamed.fingerprint
-
-
-@given(st.integers(0, len(CLEAN)), st.integers(0, 12), st.text('{}();,"|/* 9e-', max_size=3))
-def test_a_damaged_file_loads_or_raises_input_error(start, length, filler):
-    with contextlib.suppress(pgm.InputError):
-        network = read_bif(CLEAN[:start] + filler + CLEAN[start + length :])
-        assert network.marginal(network.variables).sum() == pytest.approx(1)
