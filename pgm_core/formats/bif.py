@@ -37,6 +37,7 @@ _IGNORED = re.compile(f"{_STRING}|{_COMMENT}|{_PROPERTY}", re.S)
 _STATEMENT = re.compile(rf'[\s;]*+((?:[^"{{}};]++|{_STRING})*+)([{{}};]?)')
 _BODY = re.compile(rf'(?:[^"{{}}]++|{_STRING})*+')
 _NAME = re.compile(r'"((?:[^"]|"")*+)"|([^\s,|()"]++)')
+_PUNCTUATION_TO_SPACE = str.maketrans(",|()", "    ")
 _TYPE = re.compile(r"type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*")
 _ROW = re.compile(rf'(?:\(((?:[^"();]++|{_STRING})*+)\)|(table|default)\b|(?=[^\s;]))([^;]*+)[\s;]*+')
 _PLAIN_NAME = re.compile(r"(?:[A-Za-z0-9_.+<>=-]|/(?!/))+")
@@ -231,6 +232,8 @@ def _labels(spellings: Mapping[str, Sequence[str]], parents: Sequence[str]) -> I
 
 
 def _names(text: str) -> list[str]:
+    if '"' not in text:
+        return text.translate(_PUNCTUATION_TO_SPACE).split()
     return [plain or quoted.replace('""', '"') for quoted, plain in _NAME.findall(text)]
 
 

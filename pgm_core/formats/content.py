@@ -93,7 +93,9 @@ def blaming(file_name: str) -> Iterator[None]:
 
 def _encoding(content: bytes) -> str:
     """The first encoding that fits. The library's own ranking expects prose, and garbles a table of signs like −."""
-    fitting = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    fitting = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
     if not fitting:
         raise InputError(_NOT_TEXT)
     return min((match.encoding for match in fitting), key=_ENCODINGS.index)

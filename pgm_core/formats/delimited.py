@@ -149,7 +149,7 @@ def _arrow_batches(rest: pa.Buffer, separator: str, width: int) -> Iterator[Batc
     names = [str(index) for index in range(width)]
     with pyarrow.csv.open_csv(
         pa.BufferReader(rest),
-        pyarrow.csv.ReadOptions(column_names=names, block_size=2 * MAX_LINE_LENGTH),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=2 * MAX_LINE_LENGTH, use_threads=False),
         pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
         pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string())), check_utf8=False

@@ -83,4 +83,4 @@ def _has_names(row: Row, top: Sequence[Row]) -> bool:
 
 
 def _recurs(cell: str, column: int, top: Sequence[Row]) -> bool:
-    return sum(row.cells[column : column + 1] == (cell,) for row in top) > 1
+    return [row.cells[column] for row in top if column < len(row.cells)].count(cell) > 1

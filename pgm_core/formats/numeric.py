@@ -11,8 +11,8 @@ from pgm_core.models.variables import Floats, Integers
 
 _PLAIN = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$"
 _GROUPED = r"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?$"
-_NEARLY_A_NUMBER = r"^[^\pL]*\p{Nd}"
-_UNIT = r"\d\s*(?P<unit>[\pL°][\pL°/]{0,9})$"
+_NEARLY_A_NUMBER = "^[^A-Za-z]*[0-9０-９]"  # Unicode classes would take longer to compile than to run
+_UNIT = r"\d\s*(?P<unit>[A-Za-zμ°][A-Za-zμ°/]{0,9})$"
 _RESPELLINGS = {
     r"^[$€£]\s*|\s*[$€£%]$": "",
     "−": "-",

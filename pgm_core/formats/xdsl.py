@@ -19,11 +19,9 @@ from pgm_core.models.variables import Floats
 
 def read_xdsl(text: str) -> Network:
     """Parse XDSL text, or say what is wrong and on which line."""
-    root = read_xml(text)
+    root = read_xml(text, "smile")
     with Draft(line_of=int) as draft:
         draft.position = root.line
-        if root.tag != "smile":
-            raise InputError(f"Expected <smile>, but found <{root.tag}>. Check that this is a GeNIe file.")
         nodes = root.one("nodes", "The file").children
         temporal = {_id(node) for section in root.all("dynamic") for node in section.children}
         for node in nodes:

@@ -1,6 +1,6 @@
 """XML as a tree whose elements know their line. A DOCTYPE is allowed; entities, which can expand hugely, are not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from xml.parsers import expat
 
 from pgm_core.errors import InputError, TooLargeError
@@ -15,8 +15,8 @@ class Element:
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["Element"] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)
+    children: list["Element"]
+    pieces: list[str]
 
     @property
     def text(self) -> str:
@@ -33,9 +33,9 @@ class Element:
         return found[0]
 
 
-def read_xml(text: str) -> Element:
-    """The root element."""
-    document = Element("", {}, 0)
+def read_xml(text: str, root_tag: str) -> Element:
+    """The root element, which must have the given tag."""
+    document = Element("", {}, 0, [], [])
     open_elements = [document]
     n_elements = 0
     body = text.lstrip()  # XML forbids blank lines above its declaration, but a pasted file has them
@@ -47,8 +47,8 @@ def read_xml(text: str) -> Element:
         n_elements += 1
         if n_elements > MAX_ELEMENTS:
             raise TooLargeError(f"The file has more than {MAX_ELEMENTS:,} XML elements. Use a smaller network.")
-        lowered = {name.lower(): value for name, value in attributes.items()}
-        element = Element(tag.lower(), lowered, parser.CurrentLineNumber + n_blank_lines)
+        lowered = attributes and {name.lower(): value for name, value in attributes.items()}
+        element = Element(tag.lower(), lowered, parser.CurrentLineNumber + n_blank_lines, [], [])
         open_elements[-1].children.append(element)
         open_elements.append(element)
 
@@ -69,4 +69,7 @@ def read_xml(text: str) -> Element:
             f"Line {error.lineno + n_blank_lines}: The XML is broken ({expat.ErrorString(error.code)}). "
             "Check that the file was saved whole, and that a name's < and & are written &lt; and &amp;."
         ) from None
-    return document.children[0]
+    [root] = document.children
+    if root.tag != root_tag:
+        raise InputError(f"Line {root.line}: Expected <{root_tag}>, but found <{root.tag}>. Check the file's format.")
+    return root

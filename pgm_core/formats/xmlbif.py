@@ -19,11 +19,9 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def read_xmlbif(text: str) -> Network:
     """Parse XMLBIF text, or say what is wrong and on which line."""
-    root = read_xml(text)
+    root = read_xml(text, "bif")
     with Draft(line_of=int) as draft:
         draft.position = root.line
-        if root.tag != "bif":
-            raise InputError(f"Expected <BIF>, but found <{root.tag}>. Check that this is an XMLBIF file.")
         network = root.one("network", "The file")
         version = root.attributes.get("version", "0.2" if network.all("probability") else "0.3")
         if version != "0.3":

@@ -95,6 +95,7 @@ BROKEN = [
     ("g.xml", XMLBIF.replace("0.7 0.3", "1e308 1e308"), "Line 9.*sum to inf"),
     ("g.xml", XMLBIF.replace("<FOR>Soil", "<FOR>Sun"), "Line 8.*two tables"),
     ("g.xml", XMLBIF[:-40], "Line 9.*saved whole"),
+    ("g.xml", "<catalog/>", "Line 1: Expected <bif>"),
     ("g.net", NET.replace("discrete", "continuous"), "Line 3: Soil.*continuous"),
     ("g.net", NET + "\nutility Profit { }", "Line 9: Profit.*utility"),
     ("g.net", NET.replace("(7 3)", "(0 0)"), "Line 7.*Sun = dim, Soil = clay"),
