@@ -9,6 +9,7 @@ from pathlib import Path
 from pgm_core.catalog import coronary
 from pgm_core.catalog.commute import commute_network
 from pgm_core.catalog.random import random_network
+from pgm_core.catalog.topics import topics_network
 from pgm_core.errors import check_known
 from pgm_core.formats.files import read_network
 from pgm_core.models.network import Network
@@ -23,56 +24,82 @@ class Truth:
 
     title: str
     story: str
+    target: str  # the variable that one would naturally predict
     credit: str
     build: Callable[[], Network]
 
 
-def _published(title: str, story: str, source: str) -> Truth:
+def _published(title: str, story: str, target: str, source: str) -> Truth:
     path = Path(__file__).parent / "networks" / f"{title.lower()}.bif"
-    return Truth(title, story, f"{source}. {REPOSITORY}", partial(read_network, path))
+    return Truth(title, story, target, f"{source}. {REPOSITORY}", partial(read_network, path))
 
 
 KORB_AND_NICHOLSON = "Korb and Nicholson, Bayesian Artificial Intelligence, 2nd ed., 2010"
 
 CATALOG = {
     "commute": Truth(
-        "Commute", "Rain, roadworks and oversleeping make you late, and grumpy.", OUR_OWN, commute_network
+        "Commute", "Rain, roadworks and oversleeping make you late, and grumpy.", "Late", OUR_OWN, commute_network
     ),
-    "cancer": _published("Cancer", "Smoking and pollution cause a cancer that shows in two ways.", KORB_AND_NICHOLSON),
+    "topics": Truth(
+        "Topics",
+        "A message about sport, cooking or travel uses words that come in company.",
+        "Topic",
+        OUR_OWN,
+        topics_network,
+    ),
+    "cancer": _published(
+        "Cancer", "Smoking and pollution cause a cancer that shows in two ways.", "Cancer", KORB_AND_NICHOLSON
+    ),
     "earthquake": _published(
-        "Earthquake", "A burglar or an earthquake sets off the alarm, and two neighbours may call.", KORB_AND_NICHOLSON
+        "Earthquake",
+        "A burglar or an earthquake sets off the alarm, and two neighbours may call.",
+        "Burglary",
+        KORB_AND_NICHOLSON,
     ),
     "survey": _published(
         "Survey",
         "How age, sex, education, job and home town shape the way people travel.",
+        "T",
         "Scutari and Denis, Bayesian Networks: with Examples in R, 2014",
     ),
     "asia": _published(
-        "Asia", "A patient is short of breath: tuberculosis, cancer or bronchitis?", "Lauritzen and Spiegelhalter, 1988"
+        "Asia",
+        "A patient is short of breath: tuberculosis, cancer or bronchitis?",
+        "bronc",
+        "Lauritzen and Spiegelhalter, 1988",
     ),
-    "sachs": _published("Sachs", "Signals pass between eleven molecules in human immune cells.", "Sachs et al., 2005"),
+    "sachs": _published(
+        "Sachs", "Signals pass between eleven molecules in human immune cells.", "Erk", "Sachs et al., 2005"
+    ),
     "child": _published(
-        "Child", "A newborn looks blue: which heart disease explains the signs?", "Spiegelhalter and Cowell, 1992"
+        "Child",
+        "A newborn looks blue: which heart disease explains the signs?",
+        "Disease",
+        "Spiegelhalter and Cowell, 1992",
     ),
     "insurance": _published(
         "Insurance",
         "From driver and car to accidents, theft and what they cost the insurer.",
+        "Accident",
         "Binder, Koller, Russell and Kanazawa, 1997",
     ),
     "alarm": _published(
         "Alarm",
         "Monitors watch the heart and lungs of a patient on a ventilator.",
+        "HYPOVOLEMIA",
         "Beinlich, Suermondt, Chavez and Cooper, 1989",
     ),
     "coronary": Truth(
         "Coronary",
         "Six risk factors for heart disease in 1,841 men: a smoothed joint table, and no sparse network.",
+        "MentalWork",
         coronary.CREDIT,
         coronary.coronary_network,
     ),
     "random": Truth(
         "Random",
         "A network made to order: choose its size and its edges' strength.",
+        "X3",
         OUR_OWN,
         partial(random_network, rng=0),
     ),

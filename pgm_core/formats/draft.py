@@ -8,7 +8,7 @@ import numpy as np
 
 from pgm_core.errors import InputError, TooLargeError
 from pgm_core.models.dag import DAG
-from pgm_core.models.network import Network, _checked_table
+from pgm_core.models.network import Network, checked_table
 from pgm_core.models.variables import MAX_CELLS, Floats, declared_states, table_shape
 
 MAX_VARIABLES = 2000
@@ -62,7 +62,7 @@ class Draft:
         return read_numbers(child, text, math.prod(shape)).reshape(-1, shape[-1])
 
     def add_table(self, child: str, rows: Floats) -> None:
-        self.tables[child] = _checked_table(self.states, (*self.parents[child], child), rows)
+        self.tables[child] = checked_table(self.states, (*self.parents[child], child), rows)
 
     def network(self, table_is_called: str) -> Network:
         if not self.states:

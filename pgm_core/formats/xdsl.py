@@ -13,7 +13,7 @@ import numpy as np
 from pgm_core.errors import InputError, check_known
 from pgm_core.formats.draft import Draft, read_numbers, unsupported
 from pgm_core.formats.xml_tree import Element, read_xml
-from pgm_core.models.network import Network, _checked_table
+from pgm_core.models.network import Network, checked_table
 from pgm_core.models.variables import Floats
 
 
@@ -75,7 +75,7 @@ def _noisy_max_table(draft: Draft, child: str, node: Element) -> Floats:
     parameters = read_numbers(child, node.one("parameters", child).text, (n_rows + 1) * n_states)
     row = f"{child}'s noisy-MAX row"
     axes = {row: tuple(str(number + 1) for number in range(n_rows + 1)), child: draft.states[child]}
-    tails = _checked_table(axes, (row, child), parameters)[:, ::-1].cumsum(axis=1)[:, ::-1]
+    tails = checked_table(axes, (row, child), parameters)[:, ::-1].cumsum(axis=1)[:, ::-1]
     at_least, start = tails[-1], 0
     for parent, size in zip(draft.parents[child], parent_shape, strict=True):
         state_of_row = strengths[start : start + size]

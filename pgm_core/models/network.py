@@ -58,7 +58,7 @@ class Network:
         states = {name: declared_states(name, own) for name, (own, _, _) in definitions.items()}
         parents = {name: distinct_names(f"parent of {name}", own) for name, (_, own, _) in definitions.items()}
         dag = DAG(states, [(parent, name) for name in states for parent in parents[name]])
-        tables = {name: _checked_table(states, dag.family(name), rows) for name, (_, _, rows) in definitions.items()}
+        tables = {name: checked_table(states, dag.family(name), rows) for name, (_, _, rows) in definitions.items()}
         return cls(dag, states, tables)
 
     @property
@@ -182,7 +182,7 @@ def describe_row(states: States, parents: Sequence[str], row: int) -> str:
     return ", ".join(f"{parent} = {states[parent][at]}" for parent, at in zip(parents, positions, strict=True))
 
 
-def _checked_table(states: States, family: tuple[str, ...], numbers: ArrayLike) -> Floats:
+def checked_table(states: States, family: tuple[str, ...], numbers: ArrayLike) -> Floats:
     *parents, child = family
     shape = table_shape(states, family)
     try:
