@@ -18,7 +18,7 @@ from pgm_core.models.variables import Integers, cell_index, table_shape
 
 BLOCK = 2**16 - 1  # so many rows can be counted in 16 bits
 MAX_INDICATORS = 1_000_000_000
-FEW_CELLS_ALONE = 128  # up to here, sets of rows are the faster way to count one table
+FEW_CELLS_ALONE = 64  # up to here, sets of rows are the faster way to count one table
 FEW_CELLS_AGAINST_ALL = 6  # and up to here, to count it against every state
 FEW_WORDS = 2**16  # so many stay in the processor's cache
 

@@ -8,15 +8,18 @@ occur with it. With no degrees of freedom the data cannot speak against independ
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
-from pgm_core.learning.scores import FamilyScorer
+from pgm_core.learning.scores import MOST_STATES_IN_PAIRS, FamilyScorer
+from pgm_core.learning.search.constraints import table_bound
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.variables import Floats, Integers
 
 BATCH_CELLS = 2**20
+REMEMBERED_CELLS = 2**24
 
 
 @lru_cache(maxsize=1024)
@@ -32,6 +35,9 @@ class GTest:
         scorer = FamilyScorer(data, "log_likelihood")
         self.counter = scorer.counter
         self._n_log_n = scorer.terms
+        self._counted = lru_cache(REMEMBERED_CELLS // max(table_bound(data), 1))(self.counter.table)
+        self._pairs = self.counter.all_pairs() if sum(self.counter.sizes) <= MOST_STATES_IN_PAIRS else None
+        self._states = list(starmap(slice, pairwise(accumulate(self.counter.sizes, initial=0))))
 
     def __call__(self, questions: Sequence[Sequence[int]]) -> tuple[Floats, Floats]:
         """G and the p-value for each question. Tables of one shape share their arithmetic."""
@@ -45,10 +51,18 @@ class GTest:
                 batch, tables, n_cells = [], [], 0
                 while waiting and n_cells < BATCH_CELLS:
                     batch.append(waiting.pop())
-                    tables.append(self.counter.table(questions[batch[-1]]))
+                    tables.append(self._table(questions[batch[-1]]))
                     n_cells += len(tables[-1])
                 g[batch], freedom[batch] = self._statistics(tables, shape)
         return g, np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), g), 1.0)
+
+    def _table(self, question: Sequence[int]) -> Integers:
+        """The flattened table. The edges around one variable ask about the same variables in different roles."""
+        if len(question) == 2 and self._pairs is not None:
+            return self._pairs[self._states[question[0]], self._states[question[1]]].ravel()
+        members = tuple(sorted(question))
+        table = self._counted(members).reshape([self.counter.sizes[member] for member in members])
+        return table.transpose([members.index(member) for member in question]).ravel()
 
     def _statistics(self, tables: list[Integers], shape: tuple[int, int]) -> tuple[Floats, Integers]:
         joint = np.concatenate(tables).reshape(-1, *shape).transpose(1, 2, 0).copy()  # x, y, configuration

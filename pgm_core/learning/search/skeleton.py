@@ -65,11 +65,11 @@ class Skeleton:
             }
             if not untried:
                 return
-            n_sets = 1  # each pair tries its next few sets, then twice as many; most need only the first
+            n_sets = size**2  # each pair tries its first few sets, then more and more; most need only the first
             while questions := [(*given, *pair) for pair, sets in untried.items() for given in islice(sets, n_sets)]:
                 self._ask(questions)
                 untried = {pair: sets for pair, sets in untried.items() if pair in self.removable}
-                n_sets *= 2
+                n_sets *= 3
 
     def _ask(self, questions: Sequence[tuple[int, ...]]) -> None:
         statistics, p_values = self.test(questions)
