@@ -38,7 +38,9 @@ def main() -> int:
     testing = sys.argv[1:2] == ["test"]
     install(ROOT / ("requirements-dev.txt" if testing else "requirements.txt"))
     command = ["pytest", *sys.argv[2:]] if testing else ["pgm_lab", *sys.argv[1:]]
-    os.chdir(ROOT)
+    if testing:
+        os.chdir(ROOT)
+    os.environ["PYTHONPATH"] = str(ROOT)
     if os.name != "nt":
         os.execv(PYTHON, [PYTHON, "-m", *command])  # so that stopping this process stops the server
     return subprocess.call([PYTHON, "-m", *command])

@@ -19,7 +19,7 @@ STOPWATCH = """([event, shown]) => {
         requestAnimationFrame(poll);
     }, { once: true, capture: true }));
 }"""
-STAGE_SHOWS = "() => [document.querySelector('.stage .columns')?.textContent]"
+STAGE_SHOWS = "() => [document.querySelector('.stage:not([aria-busy=true])')?.dataset.drawn]"
 BASELINE_SHOWS = """() => [...document.querySelectorAll('.js-plotly-plot')]
     .map((chart) => chart.querySelector('.js-line') && chart.data?.[0].y[0])"""
 
@@ -27,13 +27,14 @@ BASELINE_SHOWS = """() => [...document.querySelectorAll('.js-plotly-plot')]
 SCRUB = """async () => {
     const input = document.querySelector('.scrubber input'), stage = document.querySelector('.stage');
     const [last, start] = [Number(input.max), await new Promise(requestAnimationFrame)];
+    const look = () => stage.querySelector('.caption').textContent + stage.querySelector('.verdict').textContent;
     let [updates, now] = [0, start];
     for (let frame = 0; now - start < 3000; frame++) {
-        const before = stage.textContent;
+        const before = look();
         input.value = Math.abs((frame % (2 * last)) - last);
         input.dispatchEvent(new Event('input'));
         now = await new Promise(requestAnimationFrame);
-        updates += stage.textContent !== before;
+        updates += look() !== before;
     }
     return 1000 * updates / (now - start);
 }"""
@@ -46,8 +47,10 @@ def baseline_server(*flags: str) -> Server:
     return Server(*command, cwd=Path(__file__).parent / "baseline")
 
 
-def median_wait(page: Page, actions: Iterable[Callable[[], object]], event: str, shown: str = STAGE_SHOWS) -> float:
-    """Seconds from each action to its repaint. The first two only warm up."""
+def median_wait(
+    page: Page, actions: Iterable[Callable[[], object]], event: str, shown: str = STAGE_SHOWS, warm_up: int = 2
+) -> float:
+    """Seconds from each action to its repaint."""
     waits = []
     for action in actions:
         page.evaluate(STOPWATCH, [event, shown])
@@ -56,8 +59,8 @@ def median_wait(page: Page, actions: Iterable[Callable[[], object]], event: str,
             page.evaluate("Promise.race([window.waited, new Promise((_, no) => setTimeout(no, 60000))])") / 1000
         )
         page.wait_for_selector("[data-test-script-state=notRunning]", timeout=120_000)
-        page.wait_for_timeout(300)
-    return statistics.median(waits[2:])
+        page.wait_for_timeout(200)
+    return statistics.median(waits[warm_up:])
 
 
 def shares(count: int = 12) -> list[float]:

@@ -2,7 +2,7 @@ import streamlit as st
 
 from pgm_lab.controls import OTHER_SAMPLES, PRIOR, SEED, UNIT
 from pgm_lab.shell.frame import current_visit
-from pgm_lab.shell.sidebar import controls, truth_controls
+from pgm_lab.shell.sidebar import controls, folded, truth_controls
 from pgm_lab.shell.stage import show_lab
 from pgm_lab.views import sample_size
 
@@ -13,7 +13,6 @@ with st.sidebar:
             controls(PRIOR, sample_size.EMPIRICAL)
         case "map":
             controls(PRIOR, OTHER_SAMPLES)
-    with st.expander("More"):
-        controls(UNIT, SEED)
+    folded(UNIT, SEED)
 
 show_lab(sample_size.scene)

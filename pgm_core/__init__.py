@@ -17,19 +17,22 @@ from pgm_core.evaluation.estimate import SampledTruth
 from pgm_core.evaluation.graphs import compare_graphs, shd
 from pgm_core.evaluation.likelihood import log_likelihood, log_loss, log_loss_by_variable
 from pgm_core.evaluation.prediction import bayes_error, conditional_log_likelihood, hamming_loss, zero_one_loss
+from pgm_core.experiments.basics import likelihood_curve, outcome_table
 from pgm_core.experiments.classification import classification_curve, classifier_learning_curves, sharpening_curve
-from pgm_core.experiments.complexity import complexity_curve, complexity_replicates
+from pgm_core.experiments.complexity import complexity_curve, complexity_replicates, draw_samples
 from pgm_core.experiments.complexity_map import complexity_map
 from pgm_core.experiments.discovery import penalty_path, search_replay
 from pgm_core.experiments.fixed_graphs import denser_graph, simpler_graph
 from pgm_core.experiments.graph_fit import hypothesis_space, judge_graphs
 from pgm_core.experiments.optimism import guesser_optimism, refit_optimism
+from pgm_core.experiments.own_data import data_curve, predict_column, split_rows
 from pgm_core.experiments.prediction_curve import prediction_curve
 from pgm_core.experiments.priors import prior_curve
 from pgm_core.experiments.recovery import edge_confidence, recovery_curve
 from pgm_core.experiments.sample_size import Learner, learning_curve, learning_curves
 from pgm_core.experiments.segmentation import segment_street
 from pgm_core.experiments.selection import Rules, select_model, selection_replicates, selection_trial
+from pgm_core.experiments.three_goals import three_goals
 from pgm_core.formats.files import save_network
 from pgm_core.formats.tables import read_table
 from pgm_core.learning.classifiers import learn_classifier
@@ -40,6 +43,7 @@ from pgm_core.learning.scores import score
 from pgm_core.learning.search.learn import learn_structure
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
+from pgm_core.models.editing import top_of, with_parents, with_table
 from pgm_core.models.equivalence import equivalence_class
 from pgm_core.models.network import Network
 from pgm_core.models.queries import map_query, predict, predict_probabilities, query
@@ -64,7 +68,9 @@ __all__ = [
     "conditional_log_likelihood",
     "coronary_data",
     "cross_validate",
+    "data_curve",
     "denser_graph",
+    "draw_samples",
     "edge_confidence",
     "entropy",
     "equivalence_class",
@@ -79,13 +85,16 @@ __all__ = [
     "learn_structure",
     "learning_curve",
     "learning_curves",
+    "likelihood_curve",
     "load_network",
     "log_likelihood",
     "log_loss",
     "log_loss_by_variable",
     "map_query",
+    "outcome_table",
     "penalty_path",
     "predict",
+    "predict_column",
     "predict_probabilities",
     "prediction_curve",
     "prior_curve",
@@ -104,6 +113,11 @@ __all__ = [
     "sharpening_curve",
     "shd",
     "simpler_graph",
+    "split_rows",
     "street_network",
+    "three_goals",
+    "top_of",
+    "with_parents",
+    "with_table",
     "zero_one_loss",
 ]

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, wait
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cache, cached_property, partial
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
@@ -77,12 +77,17 @@ def run(call: Call[Record], progress: Progress | None = None, *, long: bool = Fa
     return record
 
 
+def elsewhere(work: Callable[[], Record], progress: Progress | None) -> Record:
+    """Do long work that is not to be remembered, such as reading one visitor's file."""
+    return _in_worker(work, partial(progress, None)) if progress else work()
+
+
 def _compute(call: Call[Record], progress: Progress | None, long: bool) -> Record:
     work = partial(call.experiment, *call.args, **call.kwargs)
     if progress and _takes_executor(call.experiment):
         return work(executor=_PieceByPiece(progress))
     if progress and (long or call.work > SHORT_WORK):
-        return _in_worker(work, partial(progress, None))
+        return elsewhere(work, progress)
     with _turn:
         return work()
 
@@ -92,17 +97,17 @@ class _PieceByPiece(Executor):
 
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
+        self.last_look = time.monotonic()
 
     def map(
         self, fn: Callable[..., Record], *iterables: Iterable[Any], timeout: float | None = None, chunksize: int = 1
     ) -> Iterator[Record]:
         pieces = list(zip(*iterables, strict=True))
-        last_look = time.monotonic()
         for done, arguments in enumerate(pieces):
             report = partial(self.progress, done / len(pieces))
-            if time.monotonic() - last_look > PATIENCE:
+            if time.monotonic() - self.last_look > PATIENCE:
                 report()
-                last_look = time.monotonic()
+                self.last_look = time.monotonic()
             yield _in_worker(partial(fn, *arguments), report)
 
 
@@ -133,7 +138,7 @@ def _remember(key: Hashable, record: object) -> None:
     with _cache_lock:
         with suppress(ValueError):  # larger than the whole cache
             _cache[key] = record, size
-        with suppress(TypeError):  # not a record that another experiment could take
+        if is_dataclass(record) and type(record).__eq__ is object.__eq__:  # another experiment may take it
             _keys_of_records[record] = key
 
 

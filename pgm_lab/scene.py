@@ -8,10 +8,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
-import orjson
+import msgspec
 
+import pgm_core as pgm
 from pgm_lab.controls import SEED
-from pgm_lab.settings import Choice, Number
+from pgm_lab.settings import Choice, Number, Setting
 from pgm_lab.visit import Visit
 
 Json = dict[str, Any]
@@ -30,16 +31,24 @@ class Panel(Protocol):
         """The panel without what validation rows or the truth reveal, or None if nothing is left."""
 
 
-@dataclass(frozen=True)
-class Slider:
-    """A slider that sends its value while it is dragged. A scene's `scrubber` sends it on release only."""
-
-    setting: Number[Any]
-    captions: Sequence[str] = ()  # for each stop, in place of its value
+class _ForSetting:
+    setting: Setting[Any]
 
     @property
     def name(self) -> str:
         return self.setting.name
+
+    @property
+    def label(self) -> str:
+        return self.setting.label
+
+
+@dataclass(frozen=True)
+class Slider(_ForSetting):
+    """A slider that sends its value while it is dragged. A scene's `scrubber` sends it on release only."""
+
+    setting: Number[Any]
+    captions: Sequence[str] = ()  # for each stop, in place of its value
 
     def payload(self, visit: Visit) -> Json:
         stops = self.setting.stops_with(visit[self.setting])
@@ -48,14 +57,10 @@ class Slider:
 
 
 @dataclass(frozen=True)
-class Picker:
+class Picker(_ForSetting):
     """A choice: a row of tabs if its options are all in view, and otherwise a drop-down list."""
 
     setting: Choice
-
-    @property
-    def name(self) -> str:
-        return self.setting.name
 
     def payload(self, visit: Visit) -> Json:
         options = self.setting.options
@@ -73,6 +78,7 @@ class Button:
     help: str
     changes: Mapping[str, str | None]
     with_scrubber: str = ""  # a setting that also receives the main slider's position
+    keys: tuple[str, ...] = ()  # press it in presenter mode
 
     def payload(self, visit: Visit) -> Json:
         return {"kind": "button", **vars(self), "disabled": not self.changes and not self.with_scrubber}
@@ -83,7 +89,7 @@ Control = Slider | Picker | Button
 
 def new_sample(visit: Visit) -> Button:
     seed = str((visit[SEED] + 1) % len(SEED.stops))
-    return Button("seed", "New sample", "Draw other rows from the same truth.", {"seed": seed})
+    return Button("seed", "New sample", "Draw other rows from the same truth.", {"seed": seed}, keys=("n",))
 
 
 @dataclass(frozen=True)
@@ -111,18 +117,26 @@ class Scene:
     controls: Sequence[Control] = ()
     tabs: Picker | None = None  # the lab's parts
     notes: Sequence[str] = ()
-    facts: Mapping[str, float | str] = field(default_factory=dict)  # for the text and the questions of lessons
+    tools: Sequence[Button] = ()
+    presenting: bool = False
+    locked: bool = False  # nothing can be moved or clicked
 
-    def only(self, panels: Collection[str] | None, controls: Collection[str] | None) -> Self:
-        """The scene with just the named panels and controls. None keeps them all."""
-        scene = self._with_panels(lambda panel: panel if panels is None or panel.id in panels else None)
-        return replace(scene, controls=[c for c in self.controls if controls is None or c.name in controls])
+    # Not drawn: for lessons, and for downloads, which are made only on request.
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    samples: Mapping[str, Callable[[], pgm.Dataset]] = field(default_factory=dict)
+    model: Callable[[], pgm.Network] | None = None
+
+    def only(self, panels: Collection[str] | None, controls: Collection[str]) -> Self:
+        """The scene with just the named panels and controls. None keeps all panels."""
+        scene = self.with_panels(lambda panel: panel if panels is None or panel.id in panels else None)
+        every: list[Control] = [*filter(None, [self.tabs]), *self.controls]
+        return replace(scene, tabs=None, controls=[c for c in every if c.name in controls])
 
     def concealed(self, verdict: str) -> Self:
         """The scene before the class has guessed."""
-        return replace(self._with_panels(lambda panel: panel.concealed()), verdicts=[verdict])
+        return replace(self.with_panels(lambda panel: panel.concealed()), verdicts=[verdict])
 
-    def _with_panels(self, change: Callable[[Panel], Panel | None]) -> Self:
+    def with_panels(self, change: Callable[[Panel], Panel | None]) -> Self:
         columns = [replace(column, panels=list(filter(None, map(change, column.panels)))) for column in self.columns]
         return replace(self, columns=[column for column in columns if column.panels])
 
@@ -131,6 +145,9 @@ class Scene:
             "title": self.title,
             "hint": self.hint,
             "notes": self.notes,
+            "presenting": self.presenting,
+            "locked": self.locked,
+            "tools": [tool.payload(visit) for tool in self.tools],
             "tabs": self.tabs and self.tabs.payload(visit),
             "scrubber": self.scrubber and self.scrubber.payload(visit),
             "controls": [control.payload(visit) for control in self.controls],
@@ -140,7 +157,7 @@ class Scene:
             "experiment": sorted(
                 (name, text)
                 for name, text in visit.used.items()
-                if name not in (SEED.name, self.scrubber and self.scrubber.name)
+                if name not in (SEED.name, "revealed", self.scrubber and self.scrubber.name)
             ),
         }
 
@@ -150,7 +167,7 @@ View = Callable[[Visit], Scene]
 
 def encode(payload: object) -> bytes:
     """JSON for the browser. Arrays become lists, and numbers that JSON lacks become null."""
-    return orjson.dumps(payload, default=lambda array: array.tolist(), option=orjson.OPT_SERIALIZE_NUMPY)
+    return msgspec.json.encode(payload, enc_hook=lambda array: array.tolist())
 
 
 def _control(

@@ -77,6 +77,17 @@ class Number(Setting[Numeric]):
 
 
 @dataclass(frozen=True)
+class Position(Number[int]):
+    """A place in a sequence whose length varies. Its last place is "end", whatever the length."""
+
+    def parse(self, text: str) -> int:
+        return self.stops[-1] if text == "end" else super().parse(text)
+
+    def text(self, value: int) -> str:
+        return "end" if value == self.stops[-1] else str(value)
+
+
+@dataclass(frozen=True)
 class Switch(Setting[bool]):
     """On or off."""
 

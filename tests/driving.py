@@ -129,7 +129,7 @@ class Lab:
 
     def go_to(self, section, title):
         self.page.get_by_test_id("stHeader").get_by_text(section, exact=True).click()
-        self.page.get_by_role("link", name=title).last.click()
+        self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).click()
         return self.settle()
 
     def panel(self, name):

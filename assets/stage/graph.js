@@ -2,6 +2,7 @@
 
 import { atStep, clamp, html, refill, setText, spread, svg, textWidth } from "./dom.js";
 import { Panel } from "./panel.js";
+import { saveButtons } from "./save.js";
 
 const BENDS = [0, 0.12, -0.12, 0.25, -0.25, 0.4, -0.4, 0.6, -0.6];
 const SAMPLES = 14;
@@ -54,6 +55,9 @@ function arrowShape(at, from, to, directed, size) {
   ];
 }
 
+const short = (text) => (text.length > 22 ? `${text.slice(0, 21)}…` : text);
+const label = (name, tag) => short(name) + (tag && ` = ${short(tag)}`);
+
 const legendSample = (kind) =>
   svg(
     "svg",
@@ -68,6 +72,7 @@ export class Graph extends Panel {
     this.legend = html("footer");
     this.body.append(this.picture);
     this.element.append(this.legend);
+    this.element.append(saveButtons(this.element));
   }
 
   prepare() {
@@ -81,8 +86,8 @@ export class Graph extends Panel {
   place(width, height) {
     const { rows } = this.panel;
     const { size: base, family } = this.font;
-    const label = (node) => (node.name.length > 22 ? `${node.name.slice(0, 21)}…` : node.name) + (node.tag && ` = ${node.tag}`);
-    const ems = rows.map((row) => row.map((node) => textWidth(label(node), 100, family) / 100 + 1));
+    const longest = (node) => Math.max(...[...new Set(node.tags)].map((tag) => textWidth(label(node.name, tag), 100, family)));
+    const ems = rows.map((row) => row.map((node) => longest(node) / 100 + 1));
     const widest = Math.max(...ems.map((row) => row.reduce((sum, em) => sum + em + 0.6, 0)));
     const crowded = ems.flat().length > 15; // then edges need the room more than names do
     const size = Math.min((crowded ? 0.8 : 1.12) * base, width / widest, height / rows.length / 2.5);
@@ -90,7 +95,7 @@ export class Graph extends Panel {
     const boxes = rows.flatMap((row, r) => {
       const xs = spread(row.map((node) => node.x * width), ems[r].map((em) => (em + 0.6) * size), 0, width);
       const y = height / 2 + (r - (rows.length - 1) / 2) * pitch;
-      return row.map((node, i) => ({ ...node, label: label(node), x: xs[i], y, width: ems[r][i] * size, height: 1.65 * size }));
+      return row.map((node, i) => ({ ...node, x: xs[i], y, width: ems[r][i] * size, height: 1.65 * size }));
     });
     return { boxes, size };
   }
@@ -101,7 +106,7 @@ export class Graph extends Panel {
     const drawn = this.panel.arrows.map((arrow) => {
       const [from, to] = [named.get(arrow.parent), named.get(arrow.child)];
       const at = route(from, to, boxes, width, arrow.kind === "refused" ? BENDS.slice(3) : BENDS);
-      const words = `${arrow.parent} ${arrow.directed ? "→" : "–"} ${arrow.child}` + (arrow.kind === "plain" ? "" : `, ${arrow.kind}`);
+      const words = `${arrow.parent} ${arrow.directed ? "→" : "–"} ${arrow.child}` + (["plain", "faint"].includes(arrow.kind) ? "" : `, ${arrow.kind}`);
       const weighted = arrow.weight !== null;
       const element = svg(
         "g",
@@ -112,14 +117,16 @@ export class Graph extends Panel {
       return { ...arrow, element };
     });
     this.arrows = drawn;
+    this.boxes = boxes;
     this.nodes = new Map(boxes.map((box) => [box.name, this.node(box, size)]));
     this.picture.style.setProperty("--line", clamp(size / 9, 1.15, 3));
-    this.picked = null;
+    this.nodes.get(this.picked)?.classList.add("picked");
     refill(this.picture, [...drawn.map((arrow) => arrow.element), ...this.nodes.values()]);
   }
 
   node(box, size) {
-    const press = box.changes ? () => this.stage.send(box.changes) : this.panel.pairs && (() => this.pick(box.name));
+    const action = box.changes ? () => this.stage.send(box.changes) : this.panel.pairs && (() => this.pick(box.name));
+    const press = this.stage.interactive && action;
     const onkeydown = (event) => {
       if (event.key === "Escape" && this.picked) this.pick(this.picked);
       if (event.key !== "Enter" && event.key !== " ") return;
@@ -128,9 +135,9 @@ export class Graph extends Panel {
     };
     return svg(
       "g",
-      { class: `node ${box.tone}`, "data-key": box.name, ...(press && { role: "button", tabindex: 0, onclick: press, onkeydown }) },
+      { class: "node", "data-key": box.name, ...(press && { role: "button", tabindex: 0, onclick: press, onkeydown }) },
       svg("rect", { x: box.x - box.width / 2, y: box.y - box.height / 2, width: box.width, height: box.height, rx: box.height / 2 }),
-      svg("text", { x: box.x, y: box.y, "font-size": size }, box.label),
+      svg("text", { x: box.x, y: box.y, "font-size": size }),
     );
   }
 
@@ -138,7 +145,7 @@ export class Graph extends Panel {
   pick(name) {
     const first = this.picked;
     this.picked = first ? null : name;
-    this.nodes.get(first ?? name).classList.toggle("selected", !first);
+    this.nodes.get(first ?? name)?.classList.toggle("picked", !first);
     if (first && first !== name) {
       const names = this.panel.variables;
       this.stage.append(this.panel.pairs, `${names.indexOf(first)}-${names.indexOf(name)}`);
@@ -150,6 +157,11 @@ export class Graph extends Panel {
     for (const arrow of this.arrows ?? []) {
       const state = step < arrow.first || step > arrow.last ? "absent" : step === arrow.first && step > 0 ? "new" : "old";
       if (state !== arrow.state) arrow.element.dataset.state = arrow.state = state;
+    }
+    for (const { name, tags, tones } of this.boxes ?? []) {
+      const node = this.nodes.get(name);
+      setText(node.lastChild, label(name, atStep(tags, position)));
+      if (node.dataset.tone !== atStep(tones, position)) node.dataset.tone = atStep(tones, position);
     }
     this.panel.legend.forEach(({ counts }, i) => setText(this.counts[i], String(counts[step])));
   }

@@ -15,7 +15,7 @@ export class Panel {
   }
 
   update(panel) {
-    const content = JSON.stringify(panel);
+    const content = JSON.stringify([panel, this.stage.interactive]);
     if (content === this.content) return;
     this.content = content;
     this.panel = panel;

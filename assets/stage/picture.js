@@ -2,13 +2,14 @@
 
 import { atStep, html, svg } from "./dom.js";
 import { Panel } from "./panel.js";
+import { saveButtons } from "./save.js";
 
 function tile({ pixels, crossed }, colours, stretched) {
   const runs = pixels.flatMap((row, y) =>
     row.flatMap((value, x) => {
       if (row[x - 1] === value) return [];
       const end = row.findIndex((other, at) => at > x && other !== value);
-      return svg("rect", { x, y, width: (end < 0 ? row.length : end) - x, height: 1, style: `fill: ${colours[value]}` });
+      return svg("rect", { x, y, width: (end < 0 ? row.length : end) - x, height: 1, style: `fill: ${colours[value] ?? "none"}` });
     }),
   );
   const d = crossed.map(([y, x]) => `M${x + 0.28} ${y + 0.28}l.44 .44m0 -.44l-.44 .44`).join("");
@@ -24,11 +25,12 @@ export class Picture extends Panel {
     super(stage);
     this.legend = html("footer");
     this.element.append(this.legend);
+    this.element.append(saveButtons(this.element));
     this.body.role = "img";
   }
 
   prepare() {
-    const swatch = ([name, colour]) => html("span", {}, html("i", { class: "swatch", style: `background: ${colour}` }), name);
+    const swatch = ([name, colour]) => html("span", {}, svg("svg", { class: "swatch", viewBox: "0 0 1 1" }, svg("rect", { width: 1, height: 1, style: `fill: ${colour}` })), name);
     this.legend.replaceChildren(...Object.entries(this.panel.colours).map(swatch), this.panel.footnote);
     this.body.ariaLabel = this.panel.description;
     this.shown = null;

@@ -2,6 +2,7 @@
 
 import { atStep, clamp, html, setText, spread, svg, textWidth } from "./dom.js";
 import { Panel } from "./panel.js";
+import { saveButtons } from "./save.js";
 
 const RAIL = { top: 0.94, bottom: 0.06 }; // where infinite values are drawn, as a share of the axis
 
@@ -31,6 +32,7 @@ export class Plot extends Panel {
     this.body.append(this.chart, this.cursor, this.labels);
     this.body.role = "img";
     this.ranges = {};
+    this.element.append(saveButtons(this.element));
   }
 
   prepare() {
@@ -181,7 +183,7 @@ export class Plot extends Panel {
   pointAt(event) {
     const x = event.clientX - this.body.getBoundingClientRect().left;
     const distances = this.panel.cursor?.map((value) => Math.abs(this.x(value) - x));
-    if (distances) this.stage.scrubber?.jumpTo(distances.indexOf(Math.min(...distances)));
+    if (distances) this.stage.jumpTo(distances.indexOf(Math.min(...distances)));
   }
 
   destroy() {

@@ -2,12 +2,14 @@
 
 import { CONTROLS } from "./controls.js";
 import { atStep, html, setText } from "./dom.js";
+import { Gallery } from "./gallery.js";
 import { Graph } from "./graph.js";
+import { onPresenterKey } from "./keys.js";
 import { Picture } from "./picture.js";
 import { Plot } from "./plot.js";
 import { Table } from "./table.js";
 
-const PANELS = { plot: Plot, graph: Graph, table: Table, picture: Picture };
+const PANELS = { plot: Plot, graph: Graph, table: Table, picture: Picture, gallery: Gallery };
 
 // Put exactly these children in an element, and leave alone those that are in place: moving one ends its drag.
 function arrange(parent, children) {
@@ -20,9 +22,14 @@ export class Stage {
   controls = new Map();
   panels = new Map();
 
-  // `send(changes, {dragging})` receives settings as text, by name.
+  // `send(changes, {dragging})` receives settings as text, by name. Without it, only the main slider works.
   constructor(parent, send) {
-    this.send = send;
+    this.offline = !send;
+    this.send = (changes, how) => {
+      Object.assign(this.unconfirmed, changes);
+      send?.(changes, how);
+    };
+    this.tools = html("div", { class: "tools" });
     this.title = html("h1");
     this.hint = html("p", { class: "hint" });
     this.header = html("header");
@@ -32,15 +39,26 @@ export class Stage {
     this.lead = html("b");
     this.sentence = html("span");
     this.verdict = html("p", { class: "verdict", "data-testid": "verdict", role: "status" }, this.lead, this.sentence);
-    this.element = html("div", { class: "stage" }, this.header, this.bar, this.notes, this.columns, this.verdict);
+    this.element = html("div", { class: "stage" }, this.tools, this.header, this.bar, this.notes, this.columns, this.verdict);
     parent.append(this.element);
+
+    this.listening = new AbortController();
+    const listen = (type, listener) => addEventListener(type, listener, { capture: true, signal: this.listening.signal });
+    listen("pointerdown", () => (this.tabbed = false));
+    listen("keydown", (event) => {
+      this.tabbed ||= event.key === "Tab";
+      if (this.scene?.presenting || this.offline) onPresenterKey(this, event);
+    });
   }
 
   // `unconfirmed` are changes that the scene does not reflect yet. Controls keep showing them.
   show(scene, unconfirmed = {}) {
     this.scene = scene;
+    this.unconfirmed = unconfirmed;
+    this.interactive = !this.offline && !scene.locked;
+    this.element.classList.toggle("presenting", scene.presenting);
     this.experiment = JSON.stringify(scene.experiment);
-    this.followTheme();
+    this.followLook();
     setText(this.title, scene.title);
     setText(this.hint, scene.hint);
     this.header.hidden = !scene.title;
@@ -51,6 +69,7 @@ export class Stage {
     this.showControls(scene, unconfirmed);
     this.showPanels(scene);
     this.seek(this.step);
+    this.element.dataset.drawn = performance.now(); // for whoever times the page
   }
 
   showControls(scene, unconfirmed) {
@@ -67,7 +86,8 @@ export class Stage {
     this.scrubber = scrubber;
     this.step = scrubber?.position ?? 0;
     arrange(this.header, [this.title, ...(scene.tabs ? [control(scene.tabs).element] : []), this.hint]);
-    arrange(this.bar, [scrubber, ...scene.controls.map((content) => control(content))].filter(Boolean).map((made) => made.element));
+    arrange(this.tools, scene.tools.map((content) => control(content).element));
+    arrange(this.bar, [!scene.locked && scrubber, ...scene.controls.map((content) => control(content))].filter(Boolean).map((made) => made.element));
     this.controls = kept;
   }
 
@@ -92,6 +112,16 @@ export class Stage {
     for (const panel of kept.values()) panel.refresh();
   }
 
+  jumpTo(step) {
+    if (!this.scene.locked) this.scrubber?.jumpTo(step);
+  }
+
+  // Add to a list of edits. It builds on edits that are still on their way, so quick clicks are never lost.
+  append({ name, value }, edit) {
+    const before = name in this.unconfirmed ? this.unconfirmed[name] : value;
+    this.send({ [name]: before ? `${before},${edit}` : edit });
+  }
+
   seek(step) {
     this.step = step;
     for (const panel of this.panels.values()) panel.seek(step);
@@ -100,10 +130,12 @@ export class Stage {
     setText(this.sentence, sentence);
   }
 
-  followTheme() {
+  // Panels draw again when this changes.
+  followLook() {
     const theme = getComputedStyle(this.element.parentElement).colorScheme === "dark" ? "dark" : "light";
     if (theme !== this.element.dataset.theme) this.colours = {};
-    this.look = this.element.dataset.theme = theme;
+    this.element.dataset.theme = theme;
+    this.look = `${theme} ${this.scene.presenting} ${this.interactive}`;
   }
 
   // Plotly cannot read CSS variables, so fill in their values. "--train-wash" is a pale "--train".
@@ -113,6 +145,7 @@ export class Stage {
   }
 
   destroy() {
+    this.listening.abort();
     this.scrubber?.stop();
     for (const panel of this.panels.values()) panel.destroy();
     this.element.remove();

@@ -79,12 +79,49 @@ export async function stage({ data, parentElement, setTriggerValue }) {
 }
 
 let knownAs;
+let ping;
+
+// Streamlit reconnects by itself, but asks nothing. Ask, to learn whether this is still the same server.
+const app = document.querySelector("[data-test-connection-state]");
+new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && ping?.("ping", Date.now())).observe(app, {
+  attributeFilter: ["data-test-connection-state"],
+});
 
 // Keep the address bar equal to the settings. Streamlit's own way adds a history entry for every change.
 export function address({ data: { link, visitor }, setTriggerValue }) {
   if (knownAs && knownAs !== visitor) return location.reload(); // the server has forgotten us, but the address has not
   knownAs = visitor;
+  ping = setTriggerValue;
+  if (link === null) return;
   const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
   const query = [link, new URLSearchParams(embedding).toString()].filter(Boolean).join("&");
   history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
 }
+
+const PREFIX = "pgm-lab:";
+let written = 0; // the serial number of the last change that was stored
+
+// Lesson progress lives in this browser. Report it when asked or when another tab changes it, and store changes.
+export function storage({ data: { changes, wanted }, setTriggerValue }) {
+  const report = () => {
+    const own = Object.entries(kept).filter(([key]) => key.startsWith(PREFIX));
+    setTriggerValue("entries", Object.fromEntries(own.map(([key, text]) => [key.slice(PREFIX.length), text])));
+  };
+  const news = Object.entries(changes).filter(([, [serial]]) => serial > written);
+  for (const [key, [serial, text]] of news) {
+    if (text === null) delete kept[PREFIX + key];
+    else kept[PREFIX + key] = text;
+    written = Math.max(written, serial);
+  }
+  if (wanted) report();
+  window.onstorage = ({ key }) => (key ?? PREFIX).startsWith(PREFIX) && report();
+}
+
+// A browser may forbid storage. Progress then lasts as long as the page.
+const kept = (() => {
+  try {
+    return localStorage;
+  } catch {
+    return {};
+  }
+})();

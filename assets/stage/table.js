@@ -3,6 +3,8 @@
 import { atStep, html, refill } from "./dom.js";
 import { Panel } from "./panel.js";
 
+const PRESSED = { on: "true", off: "false" };
+
 export class Table extends Panel {
   sized = false;
 
@@ -17,8 +19,9 @@ export class Table extends Panel {
   prepare() {
     const { close, title } = this.panel;
     const button = html("button", { class: "close", "aria-label": `Close ${title}`, onclick: () => this.stage.send(close) }, "×");
-    this.extras.replaceChildren(...(close ? [button] : []));
-    this.body.ariaLabel = title;
+    this.extras.replaceChildren(...(close && this.stage.interactive ? [button] : []));
+    this.body.ariaLabel = title || "Table";
+    this.element.classList.toggle("roomy", this.panel.roomy);
     this.built = [];
     this.shown = null;
     this.seek(this.stage.step); // a fitted table takes its room before the other panels are measured
@@ -32,7 +35,7 @@ export class Table extends Panel {
     if (typeof cell === "string") return html("td", {}, cell);
     const { text, note, bar, tick, role = "", tone = "", changes } = cell;
     const onclick = () => this.stage.send(changes);
-    const value = changes ? html("button", { "data-key": key, onclick }, text) : html("span", { class: "value" }, text);
+    const value = changes && this.stage.interactive ? html("button", { "data-key": key, "aria-pressed": PRESSED[tone], onclick }, text) : html("span", { class: "value" }, text);
     const parts = [value, note && html("small", {}, note)];
     if (bar === undefined) return html("td", { class: `${role} ${tone}` }, parts);
     const mark = tick !== undefined && html("div", { class: "tick", style: `left: ${100 * tick}%` });
@@ -43,7 +46,7 @@ export class Table extends Panel {
   build({ header, rows, focus }) {
     const row = (cells, r) => html("tr", { class: r === focus && "focus" }, cells.map((cell, c) => this.cell(cell, `${r} ${c}`)));
     const head = html("tr", {}, header.map((name) => html(name ? "th" : "td", {}, name)));
-    return html("table", {}, html("thead", {}, head), html("tbody", {}, rows.map(row)));
+    return html("table", {}, header.length > 0 && html("thead", {}, head), html("tbody", {}, rows.map(row)));
   }
 
   seek(step) {

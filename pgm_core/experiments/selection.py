@@ -92,7 +92,8 @@ def held_out_rows(n_rows: int, share: float, rng: Seed) -> NDArray[np.bool_]:
     n_held_out = round(share * n_rows)
     if not 0 < n_held_out < n_rows:
         raise InputError(
-            f"Holding out {share:.0%} of {n_rows:,} rows leaves one side of the split empty. Use a share nearer a half, or more rows."
+            f"Holding out {share:.0%} of {n_rows:,} rows leaves one side of the split empty. Use a share nearer a "
+            "half, or more rows."
         )
     return generator(rng).permutation(n_rows) < n_held_out
 

@@ -17,7 +17,8 @@ def assign_folds(n_rows: int, n_splits: int, rng: Seed) -> Integers:
     check_count("The number of folds, n_splits,", n_splits, least=2)
     if n_splits > n_rows:
         raise InputError(
-            f"{n_splits:,} folds need at least {n_splits:,} rows, and there are {n_rows:,}. Use fewer folds or more rows."
+            f"{n_splits:,} folds need at least {n_splits:,} rows, and there are {n_rows:,}. Use fewer folds or more "
+            "rows."
         )
     return generator(rng).permutation(np.arange(n_rows) % n_splits)
 

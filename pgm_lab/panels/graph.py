@@ -17,11 +17,13 @@ KINDS = {
     "missing": "The truth has this edge, and the model does not.",
 }
 
+MISORIENTED = {"misoriented": "The truth joins this pair too, but its equivalence class directs it differently."}
+
 
 class Arrow(NamedTuple):
     parent: str
     child: str
-    kind: str = "plain"  # or one of KINDS, or "cycle"
+    kind: str = "plain"  # or faint, cycle, refused, or a judgement against the truth
     directed: bool = True
     weight: float | None = None  # from 0 to 1, drawn as thickness
 
@@ -29,8 +31,8 @@ class Arrow(NamedTuple):
 class Node(NamedTuple):
     """How a variable differs from the rest, and which settings a click on it changes."""
 
-    tone: str = ""  # selected, target, evidence or hidden
-    tag: str = ""  # shown after the name
+    tones: Sequence[str] = ("",)  # selected, observed, target or hidden; for each step, or one for all
+    tags: Sequence[str] = ("",)  # a state, shown after the name
     changes: Mapping[str, str | None] | None = None
 
 
@@ -44,11 +46,18 @@ class Graph:
     scale: str = ""
     legend: Sequence[str] = ()  # kinds of edge to count
     is_truth: bool = False
-    pairs: str = ""  # a setting that receives two variables, picked one after the other
+    pairs: Mapping[str, str] | None = None  # the name and value of a list that two picked variables are added to
     height: float = 1
 
     def concealed(self) -> Self | None:
-        steps = [[arrow._replace(kind="plain") for arrow in step if arrow.kind != "missing"] for step in self.steps]
+        steps = [
+            [
+                arrow if arrow.kind == "faint" else arrow._replace(kind="plain")
+                for arrow in step
+                if arrow.kind != "missing"
+            ]
+            for step in self.steps
+        ]
         return None if self.is_truth else replace(self, steps=steps, legend=())
 
     def payload(self) -> Json:
@@ -67,7 +76,8 @@ class Graph:
             "steps": len(self.steps),
             "variables": self.frame.variables,
             "legend": [
-                {"kind": kind, "help": KINDS[kind], "counts": [count[kind] for count in counts]} for kind in self.legend
+                {"kind": kind, "help": (KINDS | MISORIENTED)[kind], "counts": [count[kind] for count in counts]}
+                for kind in self.legend
             ],
             "pairs": self.pairs,
         }

@@ -1,7 +1,7 @@
 """A grid of small pixel images."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from numpy.typing import ArrayLike
@@ -29,8 +29,10 @@ class Picture:
     footnote: str = ""
     height: float = 1  # 0 draws thin strips that fill the width
 
-    def concealed(self) -> Self | None:
-        return self
+    n_given: int | None = None  # how many strips may be seen before the class has guessed; by default all
+
+    def concealed(self) -> Self:
+        return replace(self, frames=[frame[: self.n_given] for frame in self.frames])
 
     def payload(self) -> Json:
         frames = [[(label, [tile._asdict() for tile in tiles]) for label, tiles in frame] for frame in self.frames]

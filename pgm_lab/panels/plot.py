@@ -97,6 +97,11 @@ class Plot:
     height: float = 1
     hidden: Sequence[Line] = ()  # not drawn, but they keep their room on the axes
 
+    @property
+    def meaning(self) -> tuple[str, ...]:
+        """Curves of two plots with the same meaning can share their axes."""
+        return self.id, self.title, self.scale, self.x_axis.title
+
     def concealed(self) -> Self:
         visible = [line for line in self.lines if line.role == "train"]
         hidden = [line for line in self.lines if line.role != "train"]

@@ -13,7 +13,7 @@ class Cell(NamedTuple):
     bar: float | None = None  # from 0 to 1
     tick: float | None = None  # where the truth lies on the bar's scale
     role: str = ""  # colours the bar, or without one the text
-    tone: str = ""  # alarm, muted or strong
+    tone: str = ""  # alarm, muted, strong or prose; for a button, on or off
     changes: Mapping[str, str | None] | None = None  # makes the cell a button
 
 
@@ -35,7 +35,8 @@ class Table:
     scale: str = ""
     close: Mapping[str, str | None] | None = None  # the settings that its close button changes
     height: float = 1  # 0 fits the content
-    secret: bool = True
+    roomy: bool = False  # large type, for a few rows
+    secret: bool = True  # hidden until the class has guessed
 
     def concealed(self) -> Self | None:
         return None if self.secret else self

@@ -9,26 +9,47 @@ import streamlit as st
 import pgm_core as pgm
 from pgm_lab.settings import Choice, Number, Setting, Several, Switch
 from pgm_lab.shell.state import visitor
-from pgm_lab.views.truth import BOUND_TO_TRUTH, NETWORK, random_settings
+from pgm_lab.views.teaching import is_shown
+from pgm_lab.views.truth import BOUND_TO_TRUTH, MAX_VARIABLES, NETWORK, random_settings, whole_truth
 
 LONGEST_SLIDER = 200  # stops; a wider range is typed
 
 
 def controls(*settings: Setting[Any], resets: Sequence[str] = ()) -> None:
     """A widget for each setting. A change sends the settings named in `resets` back to their defaults."""
-    for setting in settings:
+    for setting in _shown(settings):
         _widget(setting, resets)
 
 
-def truth_controls(network: Choice = NETWORK) -> None:
-    """The menu of truths, with the chosen one's story and credit."""
-    controls(network, resets=BOUND_TO_TRUTH)
+def folded(*settings: Setting[Any], label: str = "More") -> None:
+    """Widgets for the settings that are rarely used."""
+    if _shown(settings):
+        with st.expander(label):
+            controls(*settings)
+
+
+def _shown(settings: Sequence[Setting[Any]]) -> list[Setting[Any]]:
     visit = visitor().visit
-    entry = pgm.CATALOG[visit[network]]
-    st.caption(f"{entry.story} *{entry.credit}*")
-    if visit[network] == "random":
+    for setting in settings:
+        visit[setting]  # a hidden setting still belongs in the link
+    return [setting for setting in settings if is_shown(visit, setting.name)]
+
+
+def truth_controls(choice: Choice = NETWORK, most: int = MAX_VARIABLES) -> pgm.Network | None:
+    """The menu of truths, with the chosen one's story and credit. Returns the truth, if there is one."""
+    controls(choice, resets=BOUND_TO_TRUTH)
+    visit = visitor().visit
+    if entry := pgm.CATALOG.get(visit[choice]):
+        st.caption(f"{entry.story} *{entry.credit}*")
+    elif visit.uploads.network:
+        st.caption(as_text(visit.uploads.network_name))
+    else:
+        return None
+    if visit[choice] == "random" and _shown(random_settings(visit)):
         with st.expander("Shape of the truth", expanded=True):
             controls(*random_settings(visit), resets=BOUND_TO_TRUTH)
+    truth = whole_truth(visit, choice)
+    return truth if len(truth.variables) <= most else pgm.top_of(truth, most)
 
 
 def as_text(text: str) -> str:
@@ -38,7 +59,7 @@ def as_text(text: str) -> str:
 
 def _widget(setting: Setting[Any], resets: Sequence[str]) -> None:
     state, key = visitor(), f"setting-{setting.name}"
-    value = state.visit[setting]
+    value, state.widgets[setting.name] = state.visit[setting], setting.label
 
     def changed() -> None:
         state.change({**dict.fromkeys(resets), setting.name: setting.text(st.session_state[key])})

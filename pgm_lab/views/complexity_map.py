@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 import pgm_core as pgm
-from pgm_core.experiments.replicates import band
+from pgm_core.experiments.complexity import ComplexityCurve
+from pgm_core.experiments.replicates import band, replicate_seeds
 from pgm_core.models.variables import Floats
 from pgm_lab.controls import N_TRAIN, OTHER_SAMPLES, PRIOR, SEED, ladder
 from pgm_lab.panels.axes import Axis, log_ticks
@@ -52,6 +53,11 @@ def map_scene(visit: Visit) -> Scene:
         moving=[Moving("KL", "truth", [list(zip(edges.tolist(), with_rails(row), strict=True)) for row in kl])],
         cursor=False,
     )
+
+    def first_curve() -> ComplexityCurve:
+        seed = replicate_seeds(1, visit[SEED])[0]
+        return pgm.complexity_curve(truth, visit[SIZE], 1, equivalent_sample_size=visit[PRIOR], rng=seed)
+
     return Scene(
         "",
         "Drag Training samples, and follow the best complexity.",
@@ -59,6 +65,9 @@ def map_scene(visit: Visit) -> Scene:
         verdicts=[_verdict(size, row, len(truth.dag.edges), unit) for size, row in zip(sizes, kl, strict=True)],
         scrubber=Slider(SIZE),
         controls=[new_sample(visit)],
+        facts={"best": best.tolist()},
+        samples={"training": lambda: first_curve().train},
+        model=lambda: (curve := first_curve()).model(curve.best_by_truth),
     )
 
 
@@ -105,6 +114,7 @@ def _verdict(size: int, kl: Floats, n_true_edges: int, unit: Unit) -> str:
     if kl.min() == math.inf:
         return f"At {size:,} rows: every model on the path has infinite KL; any prior above 0 cures this."
     return (
-        f"At {size:,} rows: the best model has {counted(int(kl.argmin()), 'edge')} (the truth has {n_true_edges}) and is "
+        f"At {size:,} rows: the best model has {counted(int(kl.argmin()), 'edge')} (the truth has {n_true_edges}) and "
+        "is "
         f"{number(kl.min())} {unit.name} from the truth, while the densest is {number(kl[-1])} {unit.name} away."
     )

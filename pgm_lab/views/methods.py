@@ -82,7 +82,8 @@ def split_picture(selection: Selection, n_test: int, status: str) -> Picture:
     return Picture(
         "split",
         "How the rows are split",
-        f"Scores train on all {n_rows} rows. The validation set holds out {selection.n_validation}, and each of {n_folds} folds is held out in turn. {n_test} test rows are sealed.",
+        f"Scores train on all {n_rows} rows. The validation set holds out {selection.n_validation}, and each of "
+        f"{n_folds} folds is held out in turn. {n_test} test rows are sealed.",
         [strips],
         {"training": "var(--train)", "held out": "var(--validation)", "sealed test": "var(--guide)"},
         scale=f"{n_rows:,} + {n_test:,} test rows",

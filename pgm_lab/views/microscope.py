@@ -62,7 +62,7 @@ def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, trut
 def selectable(variables: Sequence[str], selected: str) -> dict[str, Node]:
     """Nodes that open their table when clicked, and close it when clicked again."""
     nodes = {name: Node(changes={"variable": name}) for name in variables}
-    return nodes | ({selected: Node("selected", changes={"variable": ""})} if selected else {})
+    return nodes | ({selected: Node(["selected"], changes={"variable": ""})} if selected else {})
 
 
 def cause(cell: ZeroCell | None) -> str:

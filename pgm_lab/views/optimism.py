@@ -42,10 +42,19 @@ def _guessers(visit: Visit) -> Scene:
         show=percent,
     )
     verdicts = [
-        f"Pure luck: the best of {counted(k, 'coin-tosser')} gets {percent(score)} of the {visit[N_JUDGES]} validation labels right on average, and 50% of new ones."
+        f"Pure luck: the best of {counted(k, 'coin-tosser')} gets {percent(score)} of the {visit[N_JUDGES]} "
+        "validation labels right on average, and 50% of new ones."
         for k, score in zip(result.n_candidates.tolist(), result.on_validation, strict=True)
     ]
-    return Scene("", HINT, [Column([plot])], verdicts, Slider(N_GUESSERS), [Slider(N_JUDGES), Picker(CANDIDATES)])
+    return Scene(
+        "",
+        HINT,
+        [Column([plot])],
+        verdicts,
+        Slider(N_GUESSERS),
+        [Slider(N_JUDGES), Picker(CANDIDATES)],
+        facts=_facts(result, visit[N_GUESSERS], Unit("", 1)),
+    )
 
 
 def _refits(visit: Visit) -> Scene:
@@ -61,7 +70,13 @@ def _refits(visit: Visit) -> Scene:
         verdicts,
         Slider(N_REFITS),
         [Slider(N_JUDGES), Picker(CANDIDATES), new_sample(visit)],
+        facts=_facts(result, visit[N_REFITS], unit),
     )
+
+
+def _facts(result: Optimism, k: int, unit: Unit) -> dict[str, float]:
+    step = result.n_candidates.tolist().index(k)
+    return {"k": k, "validation": unit(result.on_validation[step]), "truth": unit(result.in_truth[step])}
 
 
 def _plot(result: Optimism, unit: Unit, title: str, scale: str) -> Plot:
@@ -82,9 +97,18 @@ def _plot(result: Optimism, unit: Unit, title: str, scale: str) -> Plot:
 
 def _refit_verdict(result: Optimism, step: int, unit: Unit) -> str:
     if result.n_infinite[step]:
-        return f"Infinite risk: in {result.n_infinite[step]} of 200 splits the winner calls a possible row impossible; any prior above 0 cures this."
+        return (
+            f"Infinite risk: in {result.n_infinite[step]} of 200 splits the winner calls a possible row impossible; "
+            "any prior above 0 cures this."
+        )
     gap = result.in_truth[step] - result.on_validation[step]
     if result.n_candidates[step] == 1:
-        return f"No choice, no bias: with one candidate, validation loss and risk differ only by chance, here by {unit.say(abs(gap))}."
+        return (
+            "No choice, no bias: with one candidate, validation loss and risk differ only by chance, here by "
+            f"{unit.say(abs(gap))}."
+        )
     side = "lower" if gap > 0 else "higher"
-    return f"Optimism: the best of {result.n_candidates[step]} refits has a validation loss {unit.say(abs(gap))} {side} than its real risk."
+    return (
+        f"Optimism: the best of {result.n_candidates[step]} refits has a validation loss {unit.say(abs(gap))} {side} "
+        "than its real risk."
+    )

@@ -1,6 +1,7 @@
 """The Overfitting lab: one sample, models of rising complexity, and three ways to judge them."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,12 +10,35 @@ import pgm_core as pgm
 from pgm_core.experiments.complexity import ComplexityCurve, ComplexityReplicates
 from pgm_lab.controls import N_TRAIN, N_VALIDATION, OTHER_SAMPLES, PRIOR, SEED
 from pgm_lab.scene import Column, Scene, Slider, new_sample
+from pgm_lab.settings import Choice, Several
 from pgm_lab.units import Unit, counted
 from pgm_lab.views.losses import LossPlots
 from pgm_lab.views.microscope import cause
 from pgm_lab.views.path import AXIS, complexity_axis, complexity_slider, path_panels
-from pgm_lab.views.truth import chosen_truth
+from pgm_lab.views.prediction import TITLES, sources_plot
+from pgm_lab.views.truth import NETWORK, chosen_truth, natural_target
 from pgm_lab.visit import Visit
+
+LOSS = Choice(
+    "loss",
+    "Loss",
+    "Log-loss judges the whole distribution. The others judge how well it predicts the targets from all other "
+    "variables.",
+    default="log_loss",
+    options={"log_loss": "Log-loss", **TITLES},
+)
+
+
+def targets_choice(visit: Visit, truth: pgm.Network) -> Several:
+    default = (natural_target(visit[NETWORK], truth),)
+    return Several(
+        "targets",
+        "Targets",
+        "The variables to predict together.",
+        default,
+        {name: name for name in truth.variables},
+        most=4,
+    )
 
 
 def scene(visit: Visit) -> Scene:
@@ -37,17 +61,36 @@ def scene(visit: Visit) -> Scene:
         zero_cells={"validation": curve.validation_zero_cells, "truth": curve.true_zero_cells},
         other_samples=partial(others.values, positions=x, along=f"n_{visit[AXIS]}") if others else None,
     )
+    loss = plots.loss()
+    if visit[LOSS] != "log_loss":
+        targets = visit[choice := targets_choice(visit, truth)] or choice.default
+        losses = visit.run(pgm.prediction_curve, truth, curve, targets)
+        loss = sources_plot(visit[LOSS], losses, x, x_axis, visit.unit)
+        loss = replace(loss, id="loss", title=f"{loss.title} of {', '.join(targets)}")
+    scrubber = complexity_slider(curve.path, default=0 if visit.concealing else curve.best_by_validation)
     return Scene(
         "Overfitting",
         "Drag Model complexity to the right: the training score keeps improving, but the model gets worse.",
         columns=[
-            Column([plots.likelihood(), plots.kl(curve.kl_standard_error), plots.loss()], width=1.45),
+            Column([plots.likelihood(), plots.kl(curve.kl_standard_error), loss], width=1.45),
             Column(path_panels(visit, curve.path, curve.train, truth)),
         ],
         verdicts=[verdict(curve, step, visit.unit) for step in range(len(curve.path))],
-        scrubber=complexity_slider(curve.path, default=curve.best_by_validation),
+        scrubber=scrubber,
         controls=[Slider(N_TRAIN), new_sample(visit)],
         notes=_infinite_replicates(others),
+        facts={
+            **{name: visit.unit(getattr(curve, f"{name}_log_loss")).tolist() for name in ("train", "validation")},
+            "kl": visit.unit(curve.kl).tolist(),
+            "entropy": visit.unit(curve.entropy),
+            "parameters": curve.path.n_parameters.tolist(),
+            "step": visit[scrubber.setting],
+            "best": curve.best_by_truth,
+            "pick": curve.best_by_validation,
+            "n_train": len(curve.train),
+        },
+        samples={"training": lambda: curve.train, "validation": lambda: curve.validation},
+        model=lambda: curve.model(visit[scrubber.setting]),
     )
 
 

@@ -80,6 +80,17 @@ def scene(visit: Visit) -> Scene:
         verdicts=[_verdict(curve, step, unit) for step in range(len(strengths))],
         scrubber=Slider(STRENGTH),
         controls=[Slider(N_TRAIN), Picker(GRAPH), new_sample(visit)],
+        facts={
+            "kl": unit(curve.kl).tolist(),
+            "train": unit(curve.train_log_loss).tolist(),
+            "step": strengths.index(visit[STRENGTH]),
+            "best": curve.best_by_truth,
+            "strengths": [STRENGTH.show(strength) for strength in strengths],
+            "cause": cause(curve.zero_cell),
+            "variable": variable,
+        },
+        samples={"training": lambda: curve.train},
+        model=lambda: pgm.fit(dag, curve.train, equivalent_sample_size=visit[STRENGTH]),
     )
 
 
@@ -120,4 +131,7 @@ def _verdict(curve: PriorCurve, step: int, unit: Unit) -> str:
         return f"About right: at {strength} the model is only {against}."
     if step < best:
         return f"Too weak: at {strength} the tables follow the sample's accidents, and the model is {against}."
-    return f"Too strong: at {strength} imaginary rows drown the {len(curve.train):,} real ones, and the model is {against}."
+    return (
+        f"Too strong: at {strength} imaginary rows drown the {len(curve.train):,} real ones, and the model is "
+        f"{against}."
+    )

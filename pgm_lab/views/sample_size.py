@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import pgm_core as pgm
-from pgm_core.experiments.replicates import band
+from pgm_core.experiments.replicates import band, replicate_seeds
 from pgm_core.experiments.sample_size import LearningCurve, LearningCurves
 from pgm_lab.controls import N_TRAIN, PRIOR, SEED, ladder
 from pgm_lab.panels.axes import Axis
@@ -76,6 +76,13 @@ def _graphs_scene(visit: Visit) -> Scene:
         verdicts=[_graphs_verdict(result, step, unit) for step in range(len(sizes))],
         scrubber=Slider(SIZE),
         controls=[Picker(SPLIT), new_sample(visit)],
+        facts={"size": visit[SIZE]}
+        | {
+            kind.replace("true", "true_graph"): _facts(result, name, sizes.index(visit[SIZE]), unit)
+            for kind, name in GRAPHS.items()
+        },
+        samples={"training": lambda: _first_sample(visit, truth)},
+        model=lambda: pgm.fit(dags[visit[SPLIT]], _first_sample(visit, truth), equivalent_sample_size=visit[PRIOR]),
     )
 
 
@@ -99,7 +106,25 @@ def _priors_scene(visit: Visit) -> Scene:
         verdicts=[_priors_verdict(result, step, unit) for step in range(len(sizes))],
         scrubber=Slider(SIZE),
         controls=[classic, new_sample(visit)],
+        samples={"training": lambda: _first_sample(visit, truth)},
+        model=lambda: pgm.fit(truth.dag, _first_sample(visit, truth), equivalent_sample_size=STRENGTHS[1]),
     )
+
+
+def _first_sample(visit: Visit, truth: pgm.Network) -> pgm.Dataset:
+    return truth.sample(visit[SIZE], rng=replicate_seeds(1, visit[SEED])[0])
+
+
+def _facts(result: LearningCurves, name: str, step: int, unit: Unit) -> dict[str, float]:
+    curve = result.curves[name]
+    return {
+        "d": int(curve.n_parameters),
+        "wins": _wins(result)[name][step],
+        "kl": unit(band(curve.kl).median[step]),
+        "structure": unit(curve.structure_error),
+        "estimation": unit(band(curve.estimation_error).median[step]),
+        "law": unit(curve.expected_estimation_error[step]),
+    }
 
 
 def _kl_plot(result: LearningCurves, unit: Unit) -> Plot:
@@ -176,7 +201,10 @@ def _graphs_verdict(result: LearningCurves, step: int, unit: Unit) -> str:
     record = f"{at} it is nearest the truth in {wins[winner]} of {len(true.kl)} samples"
     lost = unit.say(simple.structure_error)
     if winner == GRAPHS["simple"]:
-        return f"The too simple graph wins: {record}, as the edges that it lacks are worth {lost} and cost more to estimate."
+        return (
+            f"The too simple graph wins: {record}, as the edges that it lacks are worth {lost} and cost more to "
+            "estimate."
+        )
     if winner == GRAPHS["true"]:
         return f"The true graph wins: {record}, and no data can remove the simple graph's structure error of {lost}."
     return f"{winner} wins: {record}."
@@ -191,4 +219,7 @@ def _priors_verdict(result: LearningCurves, step: int, unit: Unit) -> str:
         if n_infinite
         else f"is {unit.say(medians['No prior'])}"
     )
-    return f"At {no_prior.train_sizes[step]:,} rows: “{best}” has the lowest median KL, {unit.say(medians[best])}; under maximum likelihood KL {without}."
+    return (
+        f"At {no_prior.train_sizes[step]:,} rows: “{best}” has the lowest median KL, {unit.say(medians[best])}; under "
+        f"maximum likelihood KL {without}."
+    )

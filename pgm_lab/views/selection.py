@@ -15,9 +15,10 @@ from pgm_lab.settings import Choice, Switch
 from pgm_lab.units import Unit, counted, number
 from pgm_lab.views import optimism
 from pgm_lab.views.losses import per_row
-from pgm_lab.views.methods import METHODS, criteria_plot, rules, split_picture
+from pgm_lab.views.methods import METHODS, N_FOLDS, criteria_plot, rules, split_picture
 from pgm_lab.views.path import complexity_axis, complexity_slider
 from pgm_lab.views.seal import Seal
+from pgm_lab.views.search import MAX_VARIABLES
 from pgm_lab.views.truth import chosen_truth
 from pgm_lab.visit import Visit
 
@@ -40,6 +41,9 @@ N_TEST = replace(
     default=50,
     stops=ladder(5, 50_000, (1, 2, 5)),
 )
+MANY = Switch(
+    "mean_regret", "Regret over 20 samples", "Repeats the whole contest on twenty other samples.", default=True
+)
 HIDE_TRUTH = Switch(
     "hide_truth",
     "Hide the truth",
@@ -54,20 +58,20 @@ def scene(visit: Visit) -> Scene:
 
 
 def _methods_scene(visit: Visit) -> Scene:
-    truth, unit = chosen_truth(visit), visit.unit
+    truth, unit = chosen_truth(visit, MAX_VARIABLES), visit.unit
     settings = {"n_train": visit[N_ROWS], "rules": rules(visit, visit[PRIOR]), "rng": visit[SEED]}
-    run = (
-        visit.run_long if settings["rules"].n_splits * len(truth.variables) > 60 else visit.run
-    )  # a search in every fold
+    run = visit.run_long if visit[N_FOLDS] * len(truth.variables) > 60 else visit.run  # a search in every fold
     trial = run(pgm.selection_trial, truth, **settings, n_test=visit[N_TEST])
     selection = trial.selection
     seal = Seal.of(visit, (truth.fingerprint, settings, visit[N_TEST]), len(selection.path))
     hidden = visit[HIDE_TRUTH] and seal.committed is None
-    others = None if hidden else visit.later(pgm.selection_replicates, truth, **settings)
+    others = None if hidden or not visit[MANY] else visit.later(pgm.selection_replicates, truth, **settings)
 
     x, x_axis = complexity_axis(visit, selection.path)
     seen = criteria_plot(selection, x, x_axis, unit, seal.marks(x, unit(trial.test_log_loss)))
     steps = range(len(selection.path))
+    unbiased = visit[HIDE_TRUTH] or visit.concealing
+    scrubber = complexity_slider(selection.path, default=0 if unbiased else selection.picks["cross_validation"])
     return Scene(
         "",
         "Pick a model, then commit to it." if hidden else "Who lands nearest the star? Try new samples.",
@@ -75,7 +79,7 @@ def _methods_scene(visit: Visit) -> Scene:
             Column([seen] if hidden else [_picks_plot(trial, seal.committed, x, x_axis, unit), seen], width=1.35),
             Column(
                 [
-                    _regrets(trial, others, hidden, unit),
+                    _regrets(trial, others, hidden, visit[MANY], unit),
                     split_picture(selection, visit[N_TEST], seal.status(trial.test_log_loss, unit)),
                 ]
             ),
@@ -83,11 +87,18 @@ def _methods_scene(visit: Visit) -> Scene:
         verdicts=[
             _hidden_verdict(trial, step) if hidden else _verdict(trial, step, seal.committed, unit) for step in steps
         ],
-        scrubber=complexity_slider(
-            selection.path, default=0 if visit[HIDE_TRUTH] else selection.picks["cross_validation"]
-        ),
+        scrubber=scrubber,
         controls=[Slider(N_ROWS), *([seal.commit_button()] if hidden else []), seal.peek_button(), new_sample(visit)],
         notes=list(selection.refused.values()),
+        facts={
+            "picks": selection.picks,
+            "regret": {method: unit(trial.regret(step)) for method, step in selection.picks.items()},
+            "best": trial.best_by_truth,
+        },
+        samples={"training": lambda: trial.data},
+        model=lambda: pgm.fit(
+            selection.path.dag(visit[scrubber.setting]), trial.data, equivalent_sample_size=visit[PRIOR]
+        ),
     )
 
 
@@ -113,7 +124,7 @@ def _picks_plot(trial: SelectionTrial, committed: int | None, x: np.ndarray, x_a
     )
 
 
-def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: bool, unit: Unit) -> Table:
+def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: bool, many: bool, unit: Unit) -> Table:
     picks = {method: trial.selection.picks[method] for method in METHODS if method in trial.selection.picks}
     rows: list[list[Cell | str]] = [
         [
@@ -134,9 +145,9 @@ def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: 
             row.append(
                 Cell(number(unit(means[method])), note, bar=min(means[method] / longest, 1), role=METHODS[method].role)
             )
-        else:
+        elif many:
             row.append(Cell("computing…", tone="muted", bar=0))
-    header = ["Method", "Edges", "This sample", "Mean of 20 others"]
+    header = ["Method", "Edges", "This sample", *["Mean of 20 others"] * many]
     return Table("regret", "Regret", [Sheet(header, rows)], scale=f"KL above the best model's, in {unit.name}")
 
 
@@ -146,16 +157,25 @@ def _pickers(trial: SelectionTrial, step: int) -> str:
 
 
 def _hidden_verdict(trial: SelectionTrial, step: int) -> str:
-    return f"The truth is hidden: the model with {counted(step, 'edge')} is picked by {_pickers(trial, step)}; commit to see your regret."
+    return (
+        f"The truth is hidden: the model with {counted(step, 'edge')} is picked by {_pickers(trial, step)}; commit to "
+        "see your regret."
+    )
 
 
 def _verdict(trial: SelectionTrial, step: int, committed: int | None, unit: Unit) -> str:
     regret, best = unit.say(trial.regret(step)), counted(trial.best_by_truth, "edge")
     if step == committed:
         beaten = sum(trial.regret(pick) > trial.regret(step) for pick in trial.selection.picks.values())
-        return f"Your choice: {counted(step, 'edge')} has a regret of {regret} against the best model ({best}), and beats {beaten} of the {len(trial.selection.picks)} methods."
+        return (
+            f"Your choice: {counted(step, 'edge')} has a regret of {regret} against the best model ({best}), and "
+            f"beats {beaten} of the {len(trial.selection.picks)} methods."
+        )
     if step == trial.best_by_truth and np.isfinite(trial.kl[step]):
         return (
             f"No regret: the model with {best} is the nearest to the truth, and is picked by {_pickers(trial, step)}."
         )
-    return f"Regret {regret}: the model with {counted(step, 'edge')}, picked by {_pickers(trial, step)}, is that much further from the truth than the best ({best})."
+    return (
+        f"Regret {regret}: the model with {counted(step, 'edge')}, picked by {_pickers(trial, step)}, is that much "
+        f"further from the truth than the best ({best})."
+    )

@@ -1,6 +1,6 @@
+import json
 import math
 
-import orjson
 import plotly.graph_objects as go
 import pytest
 from hypothesis import given
@@ -35,7 +35,7 @@ def test_the_verdict_follows_the_numbers():
 @pytest.mark.parametrize("settings", [{}, {"prior": "0", "replicates": "1", "axis": "parameters", "variable": "Late"}])
 def test_figures_are_valid_plotly(settings):
     visit = Visit(settings)
-    payload = orjson.loads(encode(overfitting.scene(visit).payload(visit)))
+    payload = json.loads(encode(overfitting.scene(visit).payload(visit)))
     for panel in payload["columns"][0]["panels"]:
         assert go.Figure(panel["figure"]).data
 

@@ -1,0 +1,3 @@
+from pgm_lab.shell.overview import show_overview
+
+show_overview()

@@ -1,0 +1,3 @@
+from pgm_lab.shell.player import play_lesson
+
+play_lesson()

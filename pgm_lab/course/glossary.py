@@ -1,0 +1,25 @@
+"""The glossary's file."""
+
+from functools import cache
+
+from msgspec import Struct
+
+from pgm_lab.course.lesson import read_toml
+from pgm_lab.paths import ASSETS
+
+
+class Term(Struct, forbid_unknown_fields=True):
+    name: str
+    formula: str
+    meaning: str
+    lesson: int
+
+
+class Glossary(Struct, forbid_unknown_fields=True):
+    notation: str
+    term: list[Term]
+
+
+@cache
+def glossary() -> Glossary:
+    return read_toml(ASSETS / "glossary.toml", Glossary)

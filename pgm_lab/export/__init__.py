@@ -1,0 +1,1 @@
+"""Taking an experiment away: as one offline page, as numbers, and as a script that reproduces them."""

@@ -1,0 +1,141 @@
+"""One query: set evidence by clicking, and compare the truth's answer with the classifiers'."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+import pgm_core as pgm
+from pgm_core.experiments.complexity import draw_samples
+from pgm_lab.controls import PRIOR, SEED
+from pgm_lab.panels.graph import Arrow, Graph, Node
+from pgm_lab.panels.table import Cell, Sheet, Table
+from pgm_lab.scene import Button, Column, Panel, Scene, Slider, new_sample
+from pgm_lab.settings import Several, join_list
+from pgm_lab.units import percent
+from pgm_lab.views.classifiers import KINDS, N_ROWS, TRUTH, chosen_task
+from pgm_lab.visit import Visit
+
+NOTHING = "none"  # an empty setting would stand for the default message
+OPENING_WORDS = ("match", "goal", "team", "flight", "hotel")
+Evidence = Mapping[str, str]
+
+
+def ask_scene(visit: Visit) -> Scene:
+    truth, target = chosen_task(visit)
+    is_message = visit[TRUTH] == "topics" and target == "Topic"
+    evidence = _evidence(visit, truth, target, is_message)
+    train, _ = visit.run(draw_samples, truth, n_train=visit[N_ROWS], n_validation=1, rng=visit[SEED])
+    models = {"Truth": truth} | {
+        name: visit.run(pgm.learn_classifier, train, target, kind, equivalent_sample_size=visit[PRIOR])
+        for kind, name in KINDS.items()
+    }
+    answers: dict[str, pd.Series[float] | pgm.InputError] = {}
+    for name, model in models.items():
+        try:
+            answers[name] = visit.run(pgm.query, model, [target], evidence=evidence)
+        except pgm.InputError as refusal:
+            answers[name] = refusal
+
+    nodes = {name: _node(name, truth.states[name], evidence) for name in truth.variables} | {target: Node(["target"])}
+    arrows = [Arrow(*edge, "faint" if is_message and edge[0] == target else "plain") for edge in truth.dag.edges]
+    graph = Graph("graph", "Evidence", truth.dag, [arrows], nodes, scale="click a variable to go through its states")
+    panels: list[Panel] = [_words(truth, target, evidence)] if is_message else []
+    return Scene(
+        "",
+        "Toggle the words of a message." if is_message else "Click variables to observe them.",
+        columns=[Column([*panels, _answer_table(target, truth.states[target], answers)], width=1.15), Column([graph])],
+        verdicts=[_verdict(target, answers)],
+        controls=[
+            Slider(N_ROWS),
+            Button("forget", "Observe nothing", "Remove all evidence.", _as_change({}) if evidence else {}),
+            new_sample(visit),
+        ],
+        facts={
+            name.split()[0].lower(): answer.to_dict()
+            for name, answer in answers.items()
+            if isinstance(answer, pd.Series)
+        },
+        samples={"training": lambda: train},
+        model=lambda: models[KINDS["general"]],
+    )
+
+
+def _evidence(visit: Visit, truth: pgm.Network, target: str, is_message: bool) -> dict[str, str]:
+    pairs = {
+        f"{name}={state}": (name, state) for name, states in truth.states.items() if name != target for state in states
+    }
+    opening = tuple(f"{word}={'yes' if word in OPENING_WORDS else 'no'}" for word in truth.variables if word != target)
+    setting = Several(
+        "evidence",
+        "Evidence",
+        "",
+        opening if is_message else (),
+        dict.fromkeys([*pairs, NOTHING], ""),
+        most=len(pairs) + 1,
+    )
+    return dict(pairs[entry] for entry in visit[setting] if entry in pairs)
+
+
+def _as_change(evidence: Evidence) -> dict[str, str]:
+    return {"evidence": join_list(f"{name}={state}" for name, state in evidence.items()) or NOTHING}
+
+
+def _node(name: str, states: tuple[str, ...], evidence: Evidence) -> Node:
+    """A click moves on to the variable's next state, and after the last to not observed."""
+    following = states[states.index(evidence[name]) + 1 :] if name in evidence else states
+    after = (
+        {**evidence, name: following[0]}
+        if following
+        else {other: state for other, state in evidence.items() if other != name}
+    )
+    return Node(["observed" if name in evidence else ""], [evidence.get(name, "")], _as_change(after))
+
+
+def _words(truth: pgm.Network, target: str, evidence: Evidence) -> Table:
+    def word(name: str) -> Cell:
+        present = evidence.get(name) == "yes"
+        return Cell(
+            name, tone="on" if present else "off", changes=_as_change({**evidence, name: "no" if present else "yes"})
+        )
+
+    cells = [word(name) for name in truth.variables if name != target]
+    return Table(
+        "words",
+        "The message",
+        [Sheet([], [cells[:5], cells[5:]])],
+        scale="a filled word is in it",
+        height=0,
+        secret=False,
+    )
+
+
+def _answer_table(
+    target: str, states: tuple[str, ...], answers: Mapping[str, "pd.Series[float] | pgm.InputError"]
+) -> Table:
+    rows: list[list[Cell | str]] = []
+    for role, (name, answer) in zip(["truth", *"ace"], answers.items(), strict=True):
+        rows.append([Cell(name, role=role, tone="strong")])
+        if isinstance(answer, pd.Series):
+            rows[-1] += [Cell(percent(chance), note=" ", bar=chance, role=role) for chance in answer.tolist()]
+            rows[-1].append(Cell(str(answer.idxmax()), tone="strong"))
+        else:
+            rows[-1].append(
+                Cell(
+                    "too large for exact work" if isinstance(answer, pgm.TooLargeError) else "calls this impossible",
+                    tone="muted",
+                )
+            )
+    return Table("answers", f"P({target} | evidence)", [Sheet(["Model", *states, "MAP label"], rows)], roomy=True)
+
+
+def _verdict(target: str, answers: Mapping[str, "pd.Series[float] | pgm.InputError"]) -> str:
+    true, naive = answers["Truth"], answers[KINDS["naive_bayes"]]
+    if not isinstance(true, pd.Series):
+        return f"No answer: {true}"
+    label = str(true.idxmax())
+    agreeing = sum(isinstance(answer, pd.Series) and answer.idxmax() == label for answer in answers.values()) - 1
+    belief = f"gives it {percent(naive[label])}" if isinstance(naive, pd.Series) else "has no answer"
+    return (
+        f"MAP label: the truth says {target} = {label}, with probability {percent(true.max())}; {agreeing} of the 3 "
+        f"classifiers pick it too, and naive Bayes {belief}."
+    )

@@ -1,0 +1,103 @@
+"""For lesson 12: four models of a hidden truth, and three goals to choose for."""
+
+import pgm_core as pgm
+from pgm_core.catalog.greenhouse import CANDIDATES, TARGET, greenhouse_network
+from pgm_core.experiments.three_goals import ThreeGoals
+from pgm_lab.controls import SEED
+from pgm_lab.panels.graph import Arrow, Graph, Node, judged
+from pgm_lab.panels.table import Cell, Sheet, Table
+from pgm_lab.scene import Column, Scene, Slider
+from pgm_lab.settings import Choice, Number
+from pgm_lab.units import Unit, counted, number
+from pgm_lab.visit import Visit
+
+NAMES = {name: f"Model {name}" for name in CANDIDATES}
+MODEL = Number("model", "Model", "Look at each candidate in turn.", default=0, stops=range(len(CANDIDATES)))
+GOALS = {"density": "kl", "prediction": "target_log_loss", "discovery": "shd"}  # each with the column that judges it
+PICKS = {
+    goal: Choice(f"pick_{goal}", "", "The student's choice.", "", {"": ""} | dict.fromkeys(NAMES.values(), ""))
+    for goal in GOALS
+}
+SCRUBBER = Slider(MODEL, list(NAMES.values()))
+
+
+def _result(visit: Visit) -> ThreeGoals:
+    return visit.run(pgm.three_goals, rng=visit[SEED])
+
+
+def _regrets(result: ThreeGoals, unit: Unit) -> dict[str, dict[str, float]]:
+    excess = {goal: result.frame[column] - result.frame[column].min() for goal, column in GOALS.items()}
+    return {
+        goal: {str(name): int(value) if goal == "discovery" else unit(value) for name, value in values.items()}
+        for goal, values in excess.items()
+    }
+
+
+def evidence(visit: Visit) -> Scene:
+    """Only what the rows can tell."""
+    result, unit = _result(visit), visit.unit
+    confidence = visit.run(pgm.edge_confidence, result.data, n_replicates=20, rng=visit[SEED])
+    steps = [[Arrow(*edge, weight=confidence.of(*edge)) for edge in dag.edges] for dag in CANDIDATES.values()]
+    graph = Graph(
+        "graph",
+        "Its graph",
+        CANDIDATES["C"],
+        steps,
+        {TARGET: Node(["target"])},
+        scale="thick: found in most resamples of the rows",
+    )
+    rows: list[list[Cell | str]] = [
+        [
+            NAMES[name],
+            str(len(dag.edges)),
+            *(number(unit(result.frame[column][name])) for column in ("held_out_log_loss", "held_out_target_log_loss")),
+        ]
+        for name, dag in CANDIDATES.items()
+    ]
+    header = ["Candidate", "Edges", "Log-loss of whole rows", f"Log-loss of {TARGET} given the rest"]
+    sheets = [Sheet(header, rows, focus=index) for index in MODEL.stops]
+    table = Table(
+        "evidence", "Cross-validation", sheets, scale=f"{unit.name} per row, lower is better", height=0, secret=False
+    )
+    verdicts = [
+        f"{name}: {sum((arrow.weight or 0) >= 0.5 for arrow in step)} of its {counted(len(step), 'edge')} come back "
+        "in most resamples."
+        for name, step in zip(NAMES.values(), steps, strict=True)
+    ]
+    return Scene("", "", [Column([graph, table])], verdicts, SCRUBBER, facts=_regrets(result, unit))
+
+
+def scoreboard(visit: Visit) -> Scene:
+    result, unit, truth = _result(visit), visit.unit, greenhouse_network().dag
+    regrets, picks = _regrets(result, unit), {goal: visit[setting] for goal, setting in PICKS.items()}
+
+    def cell(goal: str, name: str) -> Cell:
+        regret = regrets[goal][name]
+        text = "★ best" if not regret else f"+{regret if goal == 'discovery' else number(regret)}"
+        return Cell(
+            text,
+            "← your pick" if picks[goal] == NAMES[name] else "",
+            role="" if regret else "truth",
+            tone="" if regret else "strong",
+        )
+
+    header = ["Regret", f"Density ({unit.name})", f"Prediction ({unit.name})", "Discovery (edges)"]
+    rows: list[list[Cell | str]] = [[NAMES[name], *(cell(goal, name) for goal in GOALS)] for name in CANDIDATES]
+    table = Table("scoreboard", "", [Sheet(header, rows, focus=index) for index in MODEL.stops], height=0, roomy=True)
+    steps = judged([dag.edges for dag in CANDIDATES.values()], truth)
+    graph = Graph(
+        "graph",
+        "Against the truth",
+        CANDIDATES["C"],
+        steps,
+        {TARGET: Node(["target"])},
+        legend=["correct", "spurious", "missing"],
+    )
+    winners = {goal: NAMES[min(values, key=values.__getitem__)] for goal, values in regrets.items()}
+    won = sum(picks[goal] == winner for goal, winner in winners.items())
+    verdict = (
+        f"You picked {won} of the 3 winners: "
+        + ", ".join(f"{winner} for {goal}" for goal, winner in winners.items())
+        + "."
+    )
+    return Scene("", "", [Column([table, graph])], [verdict], SCRUBBER, facts={**regrets, "winners": winners})

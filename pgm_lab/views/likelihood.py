@@ -1,0 +1,99 @@
+"""For lesson 3: likelihood, empirical risk and risk on a growing sample."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import pgm_core as pgm
+from pgm_core.experiments.basics import LikelihoodCurve
+from pgm_lab.controls import N_TRAIN, SEED, ladder
+from pgm_lab.panels.axes import Axis
+from pgm_lab.panels.plot import Line, Plot
+from pgm_lab.panels.table import Cell, Sheet, Table
+from pgm_lab.scene import Column, Scene, Slider, new_sample
+from pgm_lab.units import counted, number
+from pgm_lab.views.losses import per_row
+from pgm_lab.views.truth import chosen_truth
+from pgm_lab.visit import Visit
+
+SIZE = replace(N_TRAIN, label="Rows", default=10, stops=ladder(1, 10_000, (1, 1.5, 2, 3, 5, 7)))
+AXIS = Axis("Rows M", log=True)
+
+
+def _curve(visit: Visit) -> tuple[LikelihoodCurve, int]:
+    sizes = SIZE.stops_with(visit[SIZE])
+    return visit.run(pgm.likelihood_curve, chosen_truth(visit), sizes, rng=visit[SEED]), sizes.index(visit[SIZE])
+
+
+def fixed_model(visit: Visit) -> Scene:
+    (curve, now), unit = _curve(visit), visit.unit
+    sums = -unit(curve.empirical_risk) * curve.sizes
+    sheets = [
+        Sheet(
+            ["Score of the model", f"On {counted(size, 'row')}"],
+            [
+                ["Likelihood: the product", Cell(_scientific(product), tone="strong" if product else "alarm")],
+                ["Log-likelihood: the sum of logs", Cell(f"{number(total)} {unit.name}", tone="strong")],
+                ["Log-loss: minus that, per row", Cell(f"{number(-total / size)} {unit.name}", tone="strong")],
+            ],
+        )
+        for size, product, total in zip(curve.sizes.tolist(), curve.product, sums, strict=True)
+    ]
+    lines = [
+        Line("Empirical risk", "validation", unit(curve.empirical_risk), readout="empirical-risk"),
+        Line("Risk", "truth", np.full(len(sums), unit(curve.risk)), readout="risk"),
+    ]
+    plot = Plot("risk", "Log-loss of one fixed model", per_row(unit), curve.sizes, lines, AXIS, unit=unit.name)
+    verdicts = [
+        f"On {counted(size, 'row')}: the product is "
+        f"{_scientific(product) if product else 'too small for the computer, which makes it 0'}, and the average loss "
+        f"is {unit.say(loss)}."
+        for size, product, loss in zip(curve.sizes.tolist(), curve.product, curve.empirical_risk, strict=True)
+    ]
+    facts = {
+        "size": int(curve.sizes[now]),
+        "product": curve.product[now],
+        "log_likelihood": sums[now],
+        "empirical_risk": unit(curve.empirical_risk[now]),
+        "risk": unit(curve.risk),
+    }
+    return Scene(
+        "",
+        "",
+        [Column([Table("scores", "", sheets, height=0, secret=False, roomy=True), plot])],
+        verdicts,
+        Slider(SIZE),
+        [new_sample(visit)],
+        facts=facts,
+    )
+
+
+def fitted_model(visit: Visit) -> Scene:
+    (curve, now), unit = _curve(visit), visit.unit
+    fitted, true = unit(curve.fitted_loss), unit(curve.truths_loss)
+    lines = [
+        Line("The truth P*", "guide", true, readout="truths-loss"),
+        Line("Fitted model", "train", fitted, fill_from=true, readout="fitted-loss"),
+    ]
+    plot = Plot("fitted", "Log-loss on the training rows", per_row(unit), curve.sizes, lines, AXIS, unit=unit.name)
+    verdicts = [
+        f"On {counted(size, 'row')}: the model fitted to them beats the truth itself by {number(lead)} {unit.name} a "
+        "row."
+        for size, lead in zip(curve.sizes.tolist(), true - fitted, strict=True)
+    ]
+    return Scene(
+        "",
+        "",
+        [Column([plot])],
+        verdicts,
+        Slider(SIZE),
+        [new_sample(visit)],
+        facts={"size": int(curve.sizes[now]), "fitted": fitted[now], "truth": true[now]},
+    )
+
+
+def _scientific(value: float) -> str:
+    if not value:
+        return "0"
+    digits, power = f"{value:.1e}".split("e")
+    return f"{digits} × 10" + str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
