@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pgm_lab import worker
 from pgm_lab.paths import ASSETS
 from pgm_lab.shell.assets import routes
 from pgm_lab.shell.frame import apologise, lesson_pages, run_site
@@ -36,4 +37,4 @@ def main() -> None:
 
 
 # With a callable, a deep link to a cold server passes through main() too.
-app = st.App(main, routes=routes(), on_script_error=apologise)
+app = st.App(main, routes=routes(), lifespan=lambda _: worker.running(), on_script_error=apologise)

@@ -7,26 +7,21 @@ Long work goes to a worker process, a piece at a time, so that it neither stalls
 import inspect
 import pickle
 import threading
-import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, wait
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, is_dataclass
 from functools import cache, cached_property, partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 from weakref import WeakKeyDictionary
 
-import loky
 from cachetools import LRUCache
 
 import pgm_core as pgm
-
-Record = TypeVar("Record")
-Progress = Callable[[float | None], None]  # takes the share done, if known; raises to abandon the work
+from pgm_lab import worker
+from pgm_lab.worker import Progress, Record
 
 CACHE_BYTES = 64 * 2**20
 SHORT_WORK = 150_000  # in the units of Call.work: about 30 ms
-PATIENCE = 0.1  # seconds between two looks at whether the visitor is still waiting
 
 _cache: LRUCache[Hashable, tuple[Any, int]] = LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry[1])
 _keys_of_records: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
@@ -69,6 +64,8 @@ def run(call: Call[Record], progress: Progress | None = None, *, long: bool = Fa
     if record is None:
         try:
             record = _compute(call, progress, long)
+        except worker.WorkerStoppedError:
+            raise
         except pgm.InputError as refusal:
             record = refusal.with_traceback(None)  # worth remembering: the page will ask again at every rerun
         _remember(call.key, record)
@@ -77,53 +74,14 @@ def run(call: Call[Record], progress: Progress | None = None, *, long: bool = Fa
     return record
 
 
-def elsewhere(work: Callable[[], Record], progress: Progress | None) -> Record:
-    """Do long work that is not to be remembered, such as reading one visitor's file."""
-    return _in_worker(work, partial(progress, None)) if progress else work()
-
-
 def _compute(call: Call[Record], progress: Progress | None, long: bool) -> Record:
     work = partial(call.experiment, *call.args, **call.kwargs)
     if progress and _takes_executor(call.experiment):
-        return work(executor=_PieceByPiece(progress))
+        return work(executor=worker.Turns(progress))
     if progress and (long or call.work > SHORT_WORK):
-        return elsewhere(work, progress)
+        return worker.do(work, progress)
     with _turn:
         return work()
-
-
-class _PieceByPiece(Executor):
-    """Sends one piece at a time, so that visitors take turns in the worker."""
-
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
-        self.last_look = time.monotonic()
-
-    def map(
-        self, fn: Callable[..., Record], *iterables: Iterable[Any], timeout: float | None = None, chunksize: int = 1
-    ) -> Iterator[Record]:
-        pieces = list(zip(*iterables, strict=True))
-        for done, arguments in enumerate(pieces):
-            report = partial(self.progress, done / len(pieces))
-            if time.monotonic() - self.last_look > PATIENCE:
-                report()
-                self.last_look = time.monotonic()
-            yield _in_worker(partial(fn, *arguments), report)
-
-
-def _in_worker(work: Callable[[], Record], still_wanted: Callable[[], None]) -> Record:
-    future = worker().submit(work)
-    try:
-        while not wait([future], timeout=PATIENCE).done:
-            still_wanted()
-        return future.result()
-    finally:
-        future.cancel()
-
-
-def worker() -> Executor:
-    """The one worker process. It starts on first use, and again if it has died."""
-    return loky.get_reusable_executor(max_workers=1, timeout=None, env={"OPENBLAS_NUM_THREADS": "1"})
 
 
 @cache

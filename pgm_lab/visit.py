@@ -9,9 +9,10 @@ import pgm_core as pgm
 from pgm_core.formats.cells import RawTable
 from pgm_lab import runner
 from pgm_lab.controls import UNIT
-from pgm_lab.runner import Call, Progress, Record
+from pgm_lab.runner import Call
 from pgm_lab.settings import Setting, Value
 from pgm_lab.units import UNITS, Unit
+from pgm_lab.worker import Progress, Record
 
 
 @dataclass

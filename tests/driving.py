@@ -16,6 +16,7 @@ from pgm_lab.cli import free_port
 
 ROOT = Path(__file__).resolve().parent.parent
 LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -94,7 +95,8 @@ class Lab:
         """Wait until the server has answered, and has no postponed work left."""
         self.page.wait_for_function(
             """() => {
-                const busy = document.querySelector('.stage[aria-busy=true], .st-key-stage:not(:has(.stage))')
+                const busy = document.querySelector('.stage[aria-busy=true], .st-key-waiting')
+                    || document.querySelector('.st-key-stage:not(:has(.stage))')
                     || !document.querySelector('[data-test-script-state=notRunning]');
                 if (busy || !window.calmSince) window.calmSince = performance.now();
                 if (performance.now() - window.calmSince < 200) return false;
@@ -131,6 +133,22 @@ class Lab:
         self.page.get_by_test_id("stHeader").get_by_text(section, exact=True).click()
         self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).click()
         return self.settle()
+
+    def upload(self, path):
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
+            self.page.locator("input[type=file]").set_input_files(path)
+        self.page.wait_for_timeout(500)
+        return self.settle()
+
+    def download(self, name, within=None):
+        with self.page.expect_download() as started:
+            (within or self.page).get_by_role("button", name=name).click()
+        return started.value.path().rename(
+            started.value.path().with_name(f"{time.time_ns()}-{started.value.suggested_filename}")
+        )
+
+    def fits_the_width(self):
+        return self.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= innerWidth")
 
     def panel(self, name):
         return self.page.locator(f'[data-panel="{name}"]')

@@ -27,6 +27,8 @@ export class Plot extends Panel {
   constructor(stage) {
     super(stage);
     this.chart = html("div", { class: "chart", onclick: (event) => this.pointAt(event) });
+    // Preparing for hover takes a good part of plotly's time, so it waits until the pointer is here.
+    this.chart.onpointermove = () => this.hoverable || this.plot?.(true);
     this.labels = svg("svg", { class: "layer" });
     this.cursor = svg("svg", { class: "layer moving" });
     this.body.append(this.chart, this.cursor, this.labels);
@@ -83,8 +85,12 @@ export class Plot extends Panel {
       showlegend: false,
       dragmode: false,
     });
-    Plotly.react(this.chart, data, layout, { displayModeBar: false });
-    this.hideTicksOnRails(small);
+    this.plot = (hoverable) => {
+      this.hoverable = hoverable;
+      Plotly.react(this.chart, data, layout, { displayModeBar: false, staticPlot: !hoverable });
+      this.hideTicksOnRails(small);
+    };
+    this.plot(false);
     this.drawLabels(small, family);
     this.drawCursor(size);
   }

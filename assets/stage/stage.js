@@ -107,6 +107,7 @@ export class Stage {
       return column;
     });
     arrange(this.columns, columns);
+    this.columns.classList.toggle("paired", kept.has("graph truth"));
     for (const [key, panel] of this.panels) if (!kept.has(key)) panel.destroy();
     this.panels = kept;
     for (const panel of kept.values()) panel.refresh();

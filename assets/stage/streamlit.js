@@ -70,10 +70,12 @@ export async function stage({ data, parentElement, setTriggerValue }) {
   const { scene, answered } = JSON.parse(new TextDecoder().decode(data));
   requests.trigger = setTriggerValue;
   requests.answered(answered); // first, so that the server works on the next request while this one is drawn
+  document.body.classList.toggle("presenter", scene.presenting);
   stage.show(scene, requests.unconfirmed);
   stage.element.ariaBusy = Boolean(requests.sentAt);
   return () => {
     mounts.delete(parentElement);
+    document.body.classList.remove("presenter");
     stage.destroy();
   };
 }

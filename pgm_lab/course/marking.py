@@ -80,7 +80,8 @@ def typed_number(text: str) -> float:
     if comma and len(rest) == 3 and whole.strip("-") not in ("", "0"):
         raise InputError(f"“{text}” could mean {whole}{rest} or {whole}.{rest}. Type the one that you mean.")
     try:
-        value = float(Fraction(plain)) if "/" in plain else float(plain.replace(",", "."))
+        digits = plain.removesuffix("%").replace(",", ".")
+        value = float(Fraction(digits) if "/" in digits else digits) / (100 if plain.endswith("%") else 1)
     except (ValueError, ZeroDivisionError):
         value = math.nan
     if math.isnan(value):

@@ -9,10 +9,10 @@ import streamlit as st
 from pgm_core import InputError
 from pgm_lab import runner
 from pgm_lab.course.lesson import lesson_files, load_lesson
-from pgm_lab.runner import Progress
 from pgm_lab.shell.assets import component
 from pgm_lab.shell.state import visitor
 from pgm_lab.visit import Visit, link_query
+from pgm_lab.worker import Progress
 
 QUIET_SECONDS = 0.4  # work that is done sooner shows no progress bar
 
@@ -52,7 +52,8 @@ def run_site(sections: Mapping[str, Sequence[st.Page]], lessons: Sequence[st.Pag
     for call in visit.postponed:
         with suppress(InputError):  # the page meets it again, and says so
             runner.run(call, visit.progress, long=True)
-    if visit.postponed:
+    bar.empty()
+    if visit.postponed and all(map(runner.is_cached, visit.postponed)):
         st.rerun()
 
 

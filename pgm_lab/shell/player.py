@@ -27,6 +27,7 @@ def play_lesson() -> None:
     state = visitor()
     if state.storage.entries is None:
         state.waiting = True  # the browser reports the student's progress in a moment
+        st.container(key="waiting").caption("Opening the lesson…")
         return
     name = state.page or ""
     path = lesson_files()[name]
@@ -84,7 +85,7 @@ class _Player:
         visit.used |= {name: text for name, text in own.used.items() if name in changes}
         visit.rejected |= own.rejected
 
-        words, picture = st.columns([0.36, 0.64] if step.view else [0.6, 0.4], gap="medium")
+        words, picture = st.container(key="lesson").columns([0.36, 0.64] if step.view else [0.6, 0.4], gap="medium")
         with picture, st.container(key="lesson-picture"):
             mount(lesson_tools(self.staged(scene), visit), own)
         with words:

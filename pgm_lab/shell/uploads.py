@@ -8,7 +8,7 @@ import pgm_core as pgm
 from pgm_core.formats.delimited import SEPARATORS
 from pgm_core.formats.files import NETWORK_SUFFIXES, parse_network
 from pgm_core.formats.tables import TABLE_SUFFIXES, parse_table, plan_table
-from pgm_lab import runner
+from pgm_lab import worker
 from pgm_lab.shell.sidebar import as_text
 from pgm_lab.shell.state import visitor
 from pgm_lab.views.own_data import PART, TABLE
@@ -30,7 +30,7 @@ def network_uploader() -> None:
     )
     if file and state.uploads.seen.get("network") != file.file_id:
         try:
-            adopt(runner.elsewhere(partial(parse_network, file.getvalue(), file.name), state.visit.progress), file.name)
+            adopt(worker.do(partial(parse_network, file.getvalue(), file.name), state.visit.progress), file.name)
         except pgm.InputError as error:
             st.error(as_text(str(error)))
         else:
@@ -71,7 +71,7 @@ def table_uploader() -> None:
     if uploads.seen.get("table") == version:
         return
     try:
-        table = runner.elsewhere(partial(parse_table, file.getvalue(), file.name, **options), state.visit.progress)
+        table = worker.do(partial(parse_table, file.getvalue(), file.name, **options), state.visit.progress)
         plan_table(table)
     except pgm.InputError as error:
         box.error(as_text(str(error)))

@@ -1,9 +1,11 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 import pgm_core as pgm
-from pgm_lab import runner
+from pgm_lab import runner, worker
 from pgm_lab.runner import Call
 from pgm_lab.visit import Visit
 
@@ -26,6 +28,18 @@ def test_the_cache_is_bounded_by_size():
 
 def test_long_work_runs_in_another_process():
     assert runner.run(Call(os.getpid, (), {}), lambda share: None, long=True) != os.getpid()
+
+
+def test_all_visitors_share_one_worker_which_is_replaced_if_it_dies():
+    def worker_of_a_new_thread():
+        with ThreadPoolExecutor(1) as visitor:
+            return visitor.submit(worker.do, os.getpid, lambda share: None).result()
+
+    first = worker_of_a_new_thread()
+    assert worker_of_a_new_thread() == first
+    with pytest.raises(pgm.InputError, match="stopped"):
+        worker.do(partial(os._exit, 1), lambda share: None)
+    assert worker_of_a_new_thread() not in (first, os.getpid())
 
 
 def test_work_is_dropped_when_its_visitor_moves_on():

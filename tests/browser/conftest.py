@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -7,9 +8,20 @@ from tests.driving import CHROMIUM, LAPTOP, Lab, Server, launch
 
 
 @pytest.fixture(scope="session")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("browser tests need chromium or google-chrome on PATH")
+def need():
+    """Finds a program. Without it a test skips, except in CI."""
+
+    def find(program):
+        return shutil.which(program) or (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            f"this test needs {program} on PATH"
+        )
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def browser(need):
+    need(CHROMIUM or "chromium")
     with sync_playwright() as playwright:
         yield launch(playwright)
 

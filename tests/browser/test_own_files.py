@@ -1,0 +1,111 @@
+import io
+import re
+import runpy
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from pytest import approx
+
+import pgm_core as pgm
+from tests.app.test_every_view import AWKWARD, awkward_network
+
+
+@pytest.fixture
+def messy_table(tmp_path):
+    rng = np.random.default_rng(0)
+    lines = ["Class survey;;;;", "", "Id;Height;<b>x</b>;=1+1;Remark"]
+    for number, tall in enumerate(rng.random(300) < 0.5):
+        height = "" if number % 25 == 0 else f"{rng.normal(165 + 20 * tall, 5):.1f}".replace(".", ",")
+        lines.append(
+            f"{number};{height};{rng.choice(['Yes', 'yes ']) if tall else 'Noé'};{rng.choice(['$a$', '[a](b)'])};text "
+            f"{rng.random()}"
+        )
+    (tmp_path / "survey.csv").write_bytes("\r\n".join(lines).encode("cp1252"))
+    return tmp_path / "survey.csv"
+
+
+def test_a_messy_table_reaches_the_curves_and_becomes_a_truth(lab, messy_table, tmp_path, monkeypatch):
+    columns = lab.open("your-data").upload(messy_table).panel("columns")
+    expect(lab.verdict).to_contain_text("300 rows and 3 of 5 columns")
+    expect(columns.locator("tr", has_text="Id").first).to_contain_text("identifier")
+    columns.get_by_role("button", name="drop gaps").click()
+    expect(lab.verdict).to_contain_text("288 rows")
+    lab.press("5 bins ↻")
+    expect(columns).to_contain_text("6 states")
+
+    (tmp_path / "empty.csv").write_bytes(b"")
+    expect(lab.upload(tmp_path / "empty.csv").page.get_by_test_id("stSidebar")).to_contain_text(
+        re.compile(r"empty\.csv.*empty")
+    )
+    expect(lab.verdict).to_contain_text("288 rows")
+
+    expect(lab.press("Curves").page.locator(".hint")).to_contain_text("no KL")
+    expect(lab.press("Peek (0)").panel("split")).to_contain_text("an honest estimate")
+    expect(lab.press("<b>x</b>").panel("table")).to_contain_text("Table of <b>x</b>")
+    monkeypatch.chdir(tmp_path)
+    lab.press("Download").download("All rows").rename("data.csv")
+    downloaded = pd.read_csv(lab.download("data_curve.csv"))
+    runpy.run_path(str(lab.download("Python script")))
+    assert pd.read_csv("data_curve.csv").to_numpy() == approx(downloaded.to_numpy())
+    lab.page.keyboard.press("Escape")
+
+    expect(lab.settle().press("Graph").panel("confidence")).to_contain_text("100%")
+    expect(lab.press("Predict").verdict).to_contain_text("does best")
+    expect(lab.press("Make this model the truth").panel("kl")).to_be_visible()
+    expect(lab.panel("graph")).to_contain_text("Height")
+
+
+def test_an_uploaded_network_is_one_visitors_truth_and_its_names_stay_text(lab, visitor, tmp_path):
+    pgm.save_network(awkward_network(), tmp_path / "[a](b).xmlbif")
+    expect(lab.open("your-network").upload(tmp_path / "[a](b).xmlbif").verdict).to_contain_text("5 variables, 4 edges")
+    expect(lab.page.get_by_test_id("stSidebar").get_by_test_id("stCaptionContainer")).to_have_text("[a](b).xmlbif")
+    (tmp_path / "cut.bif").write_text("network n { }\nvariable A {\n type discrete [ 2 ] { a, ")
+    expect(lab.upload(tmp_path / "cut.bif").page.get_by_test_id("stSidebar")).to_contain_text(
+        re.compile(r"cut\.bif.*Line 3")
+    )
+
+    lab.go_to("Explore", "Overfitting").press("$a$")
+    assert sorted(lab.panel("graph").locator(".node text").all_text_contents()) == sorted(AWKWARD)
+    expect(lab.panel("table")).to_contain_text("P(<b>x</b>)")
+    expect(lab.press("Share").page.get_by_role("dialog")).to_contain_text("A link cannot carry your own network")
+    other = visitor().open(lab.page.url.removeprefix(f"{lab.url}/"))
+    expect(other.notes).to_contain_text("Upload the file again")
+    assert "$a$" not in other.page.content()
+
+
+def test_a_built_in_network_is_edited_and_downloaded(lab):
+    lab.open("your-network").press("Edit a copy").press("Roadworks").choose("Its parents", "Winter")
+    expect(lab.verdict).to_contain_text("10 edges")
+    lab.page.keyboard.press("Escape")
+    grid = lab.page.get_by_test_id("stDataFrame")
+    for share, chance in ((0.55, "0.1"), (0.9, "0.9")):
+        box = grid.bounding_box()
+        lab.page.mouse.dblclick(box["x"] + share * box["width"], box["y"] + 0.83 * box["height"], delay=100)
+        lab.page.locator("#portal input").fill(chance)
+        lab.page.keyboard.press("Enter")
+        lab.page.wait_for_timeout(400)
+        if chance == "0.1":
+            expect(lab.press("Save the table").page.get_by_test_id("stAlert")).to_contain_text(
+                "Roadworks given Winter = yes"
+            )
+    lab.press("Save the table")
+    expect(lab.press("Winter").choose("Its parents", "Late").page.get_by_test_id("stAlert")).to_contain_text("cycle")
+    lab.page.keyboard.press("Escape")
+    assert pgm.load_network(lab.download("XMLBIF")).tables["Roadworks"].tolist() == [[0.7, 0.3], [0.1, 0.9]]
+
+
+def test_figures_the_sample_and_the_model_can_be_taken_away(lab):
+    lab.open("?step=7")
+    for panel, label in (("kl", "best by truth"), ("graph", "Umbrella")):
+        picture = ElementTree.parse(lab.download("Save this figure as SVG", lab.panel(panel)))
+        assert label in "".join(picture.getroot().itertext())
+        assert lab.download("Save this figure as PNG", lab.panel(panel)).read_bytes().startswith(b"\x89PNG")
+    curve = pgm.complexity_curve(pgm.load_network("commute"), 100, 1000, rng=0)
+    assert pgm.kl_divergence(
+        curve.model(7), pgm.load_network(lab.press("Download").download("Learned network (BIF)"))
+    ) == approx(0)
+    rows = pd.read_csv(io.BytesIO(lab.download("Training rows").read_bytes()))
+    assert rows.to_numpy().tolist() == curve.train.to_frame().to_numpy().tolist()
