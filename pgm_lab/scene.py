@@ -24,6 +24,10 @@ class Panel(Protocol):
     @property
     def id(self) -> str: ...
 
+    @property
+    def height(self) -> float:
+        """Its share of the column. At 0 it is as tall as its content."""
+
     def payload(self) -> Json:
         """What the browser needs to draw it."""
 
@@ -128,9 +132,11 @@ class Scene:
 
     def only(self, panels: Collection[str] | None, controls: Collection[str]) -> Self:
         """The scene with just the named panels and controls. None keeps all panels."""
-        scene = self.with_panels(lambda panel: panel if panels is None or panel.id in panels else None)
+        columns = self.with_panels(lambda panel: panel if panels is None or panel.id in panels else None).columns
+        if not all(any(panel.height for panel in column.panels) for column in columns):
+            columns = [Column([panel for column in columns for panel in column.panels])]  # none stays half empty
         every: list[Control] = [*filter(None, [self.tabs]), *self.controls]
-        return replace(scene, tabs=None, controls=[c for c in every if c.name in controls])
+        return replace(self, columns=columns, tabs=None, controls=[each for each in every if each.name in controls])
 
     def concealed(self, verdict: str) -> Self:
         """The scene before the class has guessed."""

@@ -155,7 +155,7 @@ export class Graph extends Panel {
   seek(position) {
     const step = Math.min(position, this.last);
     for (const arrow of this.arrows ?? []) {
-      const state = step < arrow.first || step > arrow.last ? "absent" : step === arrow.first && step > 0 ? "new" : "old";
+      const state = step < arrow.first || step > arrow.last ? "absent" : step === arrow.first && step > 0 && arrow.weight === null ? "new" : "old";
       if (state !== arrow.state) arrow.element.dataset.state = arrow.state = state;
     }
     for (const { name, tags, tones } of this.boxes ?? []) {

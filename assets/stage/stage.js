@@ -1,5 +1,6 @@
 // The stage shows a scene (see pgm_lab/scene.py) and reports changes of settings. It knows nothing of Streamlit.
 
+import { Bars } from "./bars.js";
 import { CONTROLS } from "./controls.js";
 import { atStep, html, setText } from "./dom.js";
 import { Gallery } from "./gallery.js";
@@ -9,7 +10,7 @@ import { Picture } from "./picture.js";
 import { Plot } from "./plot.js";
 import { Table } from "./table.js";
 
-const PANELS = { plot: Plot, graph: Graph, table: Table, picture: Picture, gallery: Gallery };
+const PANELS = { plot: Plot, graph: Graph, table: Table, picture: Picture, gallery: Gallery, bars: Bars };
 
 // Put exactly these children in an element, and leave alone those that are in place: moving one ends its drag.
 function arrange(parent, children) {
@@ -107,6 +108,7 @@ export class Stage {
       return column;
     });
     arrange(this.columns, columns);
+    this.columns.classList.toggle("fitted", scene.columns.every(({ panels }) => panels.every(({ height }) => !height)));
     this.columns.classList.toggle("paired", kept.has("graph truth"));
     for (const [key, panel] of this.panels) if (!kept.has(key)) panel.destroy();
     this.panels = kept;

@@ -35,7 +35,8 @@ export class Table extends Panel {
     if (typeof cell === "string") return html("td", {}, cell);
     const { text, note, bar, tick, role = "", tone = "", changes } = cell;
     const onclick = () => this.stage.send(changes);
-    const value = changes && this.stage.interactive ? html("button", { "data-key": key, "aria-pressed": PRESSED[tone], onclick }, text) : html("span", { class: "value" }, text);
+    const button = { "data-key": key, "aria-pressed": PRESSED[tone], disabled: !this.stage.interactive, onclick };
+    const value = changes ? html("button", button, text) : html("span", { class: "value" }, text);
     const parts = [value, note && html("small", {}, note)];
     if (bar === undefined) return html("td", { class: `${role} ${tone}` }, parts);
     const mark = tick !== undefined && html("div", { class: "tick", style: `left: ${100 * tick}%` });

@@ -56,6 +56,7 @@ class Step(Struct, forbid_unknown_fields=True):
     then: Presets = {}  # settings that apply once the question is answered
     panels: list[str] | None = None
     controls: list[str] = []
+    hide: list[str] = []  # lines and columns, by their labels, that the student has not met yet
     verdict: str = ""  # replaces the view's computed sentence
     still: bool = False  # a picture with no main slider
     conceal: bool = False  # hide validation and truth until the question is answered
@@ -143,7 +144,7 @@ def _copy_picture(step: Step, earlier: dict[str, Step]) -> None:
     check_known("earlier step", step.like, earlier)
     model = earlier[step.like]
     step.settings, step.play_first = model.settings | model.then | step.settings, True
-    for name in ("view", "panels", "controls", "verdict", "still", "recall"):
+    for name in ("view", "panels", "controls", "hide", "verdict", "still", "recall"):
         setattr(step, name, getattr(step, name) or getattr(model, name))
 
 

@@ -4,6 +4,7 @@ It is Jinja, in its sandbox, with delimiters that do not occur in LaTeX.
 """
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
@@ -33,7 +34,8 @@ _JINJA.globals.update(log2=math.log2, inf=math.inf)
 
 def fill(text: str, facts: Facts) -> str:
     with _explained(facts):
-        return _template(text).render(facts)
+        filled = _template(text).render(facts)
+    return re.sub(r"^\$\$(.+)\$\$$", "$$\n\\1\n$$", filled, flags=re.M)  # Streamlit sets a formula large only so
 
 
 def evaluate(formula: str, facts: Facts) -> float:

@@ -45,9 +45,11 @@ class _Writer:
             name += "_"
         self.lines.append(f"{name} = {expression}")
         self.known[id(value)] = name
-        for part, content in getattr(value, "__dict__", {}).items():
+        parts = {f"{name}.{field}": content for field, content in getattr(value, "__dict__", {}).items()}
+        parts |= {f"{name}[{index}]": item for index, item in enumerate(value if isinstance(value, tuple) else ())}
+        for part, content in parts.items():
             if isinstance(content, pgm.Dataset | pgm.DAG | pgm.Network):
-                self.known.setdefault(id(content), f"{name}.{part}")
+                self.known.setdefault(id(content), part)
         return name
 
     def public(self, thing: Any) -> str:

@@ -41,7 +41,7 @@ class Axis:
             "automargin": False,
             "zeroline": False,
             "gridcolor": "var(--grid)",
-            "tickformat": ".0%" if self.percent else ",~g",
+            "tickformat": ".1~%" if self.percent else ",~g",
             "hoverformat": ".1%" if self.percent else ",.4~g",
             **({"title": {"text": plain(self.title), "standoff": 4}} if self.title else {}),
             **(

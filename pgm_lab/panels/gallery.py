@@ -25,7 +25,7 @@ class Gallery:
 
     def concealed(self) -> Self:
         by_size = sorted(self.cards, key=lambda card: (len(card.edges), card.edges))
-        return replace(self, cards=[card._replace(caption="") for card in by_size], scale="not ranked yet")
+        return replace(self, cards=[card._replace(caption="") for card in by_size])
 
     def payload(self) -> Json:
         return {**vars(self), "kind": "gallery", "cards": [card._asdict() for card in self.cards]}

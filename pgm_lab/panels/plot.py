@@ -5,7 +5,7 @@ Figures are plain dictionaries in plotly's schema: building them as objects woul
 
 import math
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -102,8 +102,14 @@ class Plot:
         """Curves of two plots with the same meaning can share their axes."""
         return self.id, self.title, self.scale, self.x_axis.title
 
+    def without(self, labels: Collection[str]) -> Self:
+        """The plot without these lines, and without their marks."""
+        roles = {line.role for line in self.lines if line.label in labels}
+        lines = [line for line in self.lines if line.label not in labels]
+        return replace(self, lines=lines, marks=[mark for mark in self.marks if mark.role not in roles])
+
     def concealed(self) -> Self:
-        visible = [line for line in self.lines if line.role == "train"]
+        visible = [replace(line, fill_from=None) for line in self.lines if line.role == "train"]
         hidden = [line for line in self.lines if line.role != "train"]
         return replace(self, lines=visible, hidden=hidden, marks=(), zones=(), moving=(), heat=None)
 

@@ -1,7 +1,7 @@
 """A table whose cells may hold bars, and which may change with the main slider."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from pgm_lab.scene import Json
@@ -37,6 +37,16 @@ class Table:
     height: float = 1  # 0 fits the content
     roomy: bool = False  # large type, for a few rows
     secret: bool = True  # hidden until the class has guessed
+
+    def without(self, headings: Collection[str]) -> Self:
+        """The table without these columns."""
+
+        def narrowed(sheet: Sheet) -> Sheet:
+            gone = {index for index, heading in enumerate(sheet.header) if heading in headings}
+            rows = [[cell for index, cell in enumerate(row) if index not in gone] for row in sheet.rows]
+            return sheet._replace(header=[heading for heading in sheet.header if heading not in headings], rows=rows)
+
+        return replace(self, sheets=list(map(narrowed, self.sheets)))
 
     def concealed(self) -> Self | None:
         return None if self.secret else self

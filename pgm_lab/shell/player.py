@@ -11,6 +11,8 @@ from pgm_lab.course import marking
 from pgm_lab.course.lesson import Lesson, Question, Step, lesson_files, load_lesson, place, source_code
 from pgm_lab.course.progress import Answer, Progress, read_progress
 from pgm_lab.course.templates import Facts, fill
+from pgm_lab.panels.plot import Plot
+from pgm_lab.panels.table import Table
 from pgm_lab.scene import Scene
 from pgm_lab.settings import Choice
 from pgm_lab.shell.sidebar import as_text, controls
@@ -97,6 +99,9 @@ class _Player:
     def staged(self, scene: Scene) -> Scene:
         """Only the panels and controls that the step needs. Before the answer, nothing that gives it away."""
         scene = replace(scene.only(self.step.panels, self.step.controls), title="", hint="")
+        scene = scene.with_panels(
+            lambda panel: panel.without(self.step.hide) if isinstance(panel, Plot | Table) else panel
+        )
         scene = replace(
             scene, verdicts=[self.step.verdict] if self.step.verdict else scene.verdicts, locked=self.step.still
         )
@@ -194,7 +199,9 @@ class _Player:
 
     def buttons(self) -> None:
         """They keep their keys, and so the keyboard's focus, from step to step."""
-        with st.container(key="lesson-buttons", horizontal=True, horizontal_alignment="distribute"):
+        with st.container(
+            key="lesson-buttons", horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+        ):
             st.button("Back", key="back", on_click=self.go, args=(-1,), disabled=self.index == 0)
             if not self.answered:
                 st.button("Skip", key="onward", on_click=self.commit, args=(None,))

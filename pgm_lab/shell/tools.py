@@ -98,11 +98,12 @@ def _download(scene: Scene, visit: Visit) -> None:
     def offer(label: str, file_name: str, make: Callable[[], bytes | str]) -> None:
         st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
 
-    st.markdown(f"**The numbers**, in {visit.unit.name}, and a script that reproduces them with `pgm_core`")
-    with st.container(horizontal=True):
-        for name, record in tables(visit).items():
-            offer(f"{name}.csv", f"{name}.csv", partial(csv_with_units, record, visit.unit))
-        offer("Python script", "experiment.py", partial(script, visit))
+    if tables(visit):
+        st.markdown(f"**The numbers**, in {visit.unit.name}, and a script that reproduces them with `pgm_core`")
+        with st.container(horizontal=True):
+            for name, record in tables(visit).items():
+                offer(f"{name}.csv", f"{name}.csv", partial(csv_with_units, record, visit.unit))
+            offer("Python script", "experiment.py", partial(script, visit))
     st.markdown("**The rows and the networks**")
     with st.container(horizontal=True):
         for name, rows in scene.samples.items():

@@ -16,7 +16,7 @@ from pgm_lab.views.classifiers import KINDS, N_ROWS, TRUTH, chosen_task
 from pgm_lab.visit import Visit
 
 NOTHING = "none"  # an empty setting would stand for the default message
-OPENING_WORDS = ("match", "goal", "team", "flight", "hotel")
+OPENING_WORDS = ("match", "goal", "team", "flight")
 Evidence = Mapping[str, str]
 
 

@@ -151,7 +151,9 @@ def _graphs(
     kinds = ["correct", "misoriented" if as_classes else "reversed", "spurious", "missing"]
     lines = "no data can orient a line" if as_classes and not hidden else ""
     return [
-        Column([Graph("truth", "Truth", truth.dag, [true_arrows], nodes, scale=lines, is_truth=True)], width=0.95),
+        Column(
+            [Graph("truth", "Truth", truth.dag, [true_arrows], nodes, scale=lines, is_truth=not hidden)], width=0.95
+        ),
         Column(
             [
                 Graph(

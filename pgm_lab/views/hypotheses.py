@@ -48,7 +48,7 @@ def scene(visit: Visit) -> Scene:
     cards = [
         Card(
             [(names.index(a), names.index(b)) for a, b in space.dags[index].edges],
-            f"#{places[index]}   {number(values[index])}",
+            f"#{places[index]} · {number(values[index])}",
             words[index],
             "true" if space.dags[index] == true_dag else "",
         )

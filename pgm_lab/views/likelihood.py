@@ -1,5 +1,6 @@
 """For lesson 3: likelihood, empirical risk and risk on a growing sample."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from pgm_lab.visit import Visit
 
 SIZE = replace(N_TRAIN, label="Rows", default=10, stops=ladder(1, 10_000, (1, 1.5, 2, 3, 5, 7)))
 AXIS = Axis("Rows M", log=True)
+SMALLEST_LOG = math.log(math.ulp(0.0))  # of a positive floating-point number
 
 
 def _curve(visit: Visit) -> tuple[LikelihoodCurve, int]:
@@ -34,7 +36,6 @@ def fixed_model(visit: Visit) -> Scene:
             [
                 ["Likelihood: the product", Cell(_scientific(product), tone="strong" if product else "alarm")],
                 ["Log-likelihood: the sum of logs", Cell(f"{number(total)} {unit.name}", tone="strong")],
-                ["Log-loss: minus that, per row", Cell(f"{number(-total / size)} {unit.name}", tone="strong")],
             ],
         )
         for size, product, total in zip(curve.sizes.tolist(), curve.product, sums, strict=True)
@@ -44,11 +45,14 @@ def fixed_model(visit: Visit) -> Scene:
         Line("Risk", "truth", np.full(len(sums), unit(curve.risk)), readout="risk"),
     ]
     plot = Plot("risk", "Log-loss of one fixed model", per_row(unit), curve.sizes, lines, AXIS, unit=unit.name)
+    underflow = Line("The product becomes 0", "guide", np.full(len(sums), unit(SMALLEST_LOG)))
+    falling = [Line("", "validation", sums), underflow]
+    span = Axis(span=(3.3 * unit(SMALLEST_LOG), 0))
+    total = Plot("sum", "Log-likelihood", f"{unit.name}, all rows together", curve.sizes, falling, AXIS, span)
     verdicts = [
-        f"On {counted(size, 'row')}: the product is "
-        f"{_scientific(product) if product else 'too small for the computer, which makes it 0'}, and the average loss "
-        f"is {unit.say(loss)}."
-        for size, product, loss in zip(curve.sizes.tolist(), curve.product, curve.empirical_risk, strict=True)
+        f"On {counted(size, 'row')}: the product is {_scientific(product)}, and the sum of logs is {number(logs)} "
+        f"{unit.name}."
+        for size, product, logs in zip(curve.sizes.tolist(), curve.product, sums, strict=True)
     ]
     facts = {
         "size": int(curve.sizes[now]),
@@ -60,7 +64,7 @@ def fixed_model(visit: Visit) -> Scene:
     return Scene(
         "",
         "",
-        [Column([Table("scores", "", sheets, height=0, secret=False, roomy=True), plot])],
+        [Column([Table("scores", "", sheets, height=0, secret=False, roomy=True), total, plot])],
         verdicts,
         Slider(SIZE),
         [new_sample(visit)],

@@ -153,8 +153,8 @@ def _split_plot(name: str, curve: LearningCurve, unit: Unit) -> Plot:
     ]
     if curve.structure_error > 1e-9:  # a logarithmic axis has no place for zero
         lines.append(Line("Structure", "f", np.full(len(sizes), unit(curve.structure_error)), readout="structure"))
-    scale = unit.name
-    return Plot("split", "Where KL comes from", scale, sizes, lines, SIZE_AXIS, Axis(log=True))
+    scale = "lower is better"
+    return Plot("split", f"KL split ({unit.name})", scale, sizes, lines, SIZE_AXIS, Axis(log=True))
 
 
 def _standings(result: LearningCurves, unit: Unit) -> Table:
@@ -173,7 +173,7 @@ def _standings(result: LearningCurves, unit: Unit) -> Table:
             f"{medians[name].n_infinite[step]} of {len(curve.kl)}",
         ]
 
-    header = ["Model", "Parameters d", "Structure", "+ Estimation", f"= KL ({unit.name})", "Wins", "Infinite"]
+    header = ["Model", "Parameters d", "Structure", "Estimation", f"KL ({unit.name})", "Wins", "Infinite"]
     steps = range(len(next(iter(wins.values()))))
     return Table(
         "standings",

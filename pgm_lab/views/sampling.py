@@ -86,7 +86,7 @@ def empirical(visit: Visit) -> Scene:
             ]
             for cell in np.ndindex(true.shape)
         ]
-        return Sheet([*names, "Rows", "Share of the sample, P̂", "Truth, P*"], rows)
+        return Sheet([*names, "Rows", "Share of the sample", "Truth"], rows)
 
     table = Table(
         "shares",
@@ -99,7 +99,7 @@ def empirical(visit: Visit) -> Scene:
     line = Line("Gap", "truth", gaps, readout="gap")
     plot = Plot(
         "gap",
-        "The largest gap between P̂ and P*",
+        "The largest gap between sample and truth",
         "lower is better",
         sizes,
         [line],
@@ -109,8 +109,8 @@ def empirical(visit: Visit) -> Scene:
     )
     now = sizes.index(visit[SIZE])
     verdicts = [
-        f"With {size:,} rows: the sample is off by up to {100 * gap:.1f} percentage points, and has never seen "
-        f"{missed} of the 8 kinds."
+        f"With {size:,} rows: the sample is off by up to {100 * gap:.1f} percentage points, and has seen "
+        f"{8 - missed} of the 8 kinds."
         for size, gap, missed in zip(sizes, gaps, unseen, strict=True)
     ]
     return Scene(

@@ -134,7 +134,7 @@ def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: 
         for method, step in picks.items()
     ]
     if hidden:
-        return Table("regret", "The methods' picks", [Sheet(["Method", "Edges"], rows)], secret=False)
+        return Table("regret", "The methods' picks", [Sheet(["Method", "Edges"], rows)], secret=False, height=0)
     means = {method: float(others.regrets(method).mean()) for method in picks} if others else {}
     longest = max([mean for mean in means.values() if np.isfinite(mean)] + [1e-9])
     for row, (method, step) in zip(rows, picks.items(), strict=True):
@@ -148,7 +148,9 @@ def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: 
         elif many:
             row.append(Cell("computing…", tone="muted", bar=0))
     header = ["Method", "Edges", "This sample", *["Mean of 20 others"] * many]
-    return Table("regret", "Regret", [Sheet(header, rows)], scale=f"KL above the best model's, in {unit.name}")
+    return Table(
+        "regret", "Regret", [Sheet(header, rows)], scale=f"KL above the best model's, in {unit.name}", height=0
+    )
 
 
 def _pickers(trial: SelectionTrial, step: int) -> str:

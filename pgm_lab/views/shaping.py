@@ -9,6 +9,7 @@ import pandas as pd
 import pgm_core as pgm
 from pgm_lab.controls import PRIOR, ladder
 from pgm_lab.panels.axes import Axis
+from pgm_lab.panels.bars import Bar, Bars
 from pgm_lab.panels.plot import Line, Mark, Plot
 from pgm_lab.panels.table import Cell, Sheet, Table
 from pgm_lab.scene import Column, Scene, Slider
@@ -19,7 +20,7 @@ from pgm_lab.visit import Visit
 WEATHER = {"sun": 1 / 2, "cloud": 1 / 4, "rain": 1 / 8, "snow": 1 / 8}
 WEIGHTS = [
     Number(
-        name, name.capitalize(), f"The weight of {name} in your model. Weights are scaled to sum to one.", 4, range(17)
+        name, name.capitalize(), f"The weight of {name} in your model. Weights are scaled to sum to one.", 4, range(25)
     )
     for name in WEATHER
 ]
@@ -43,24 +44,24 @@ def weather(visit: Visit) -> Scene:
     totals = Sheet(
         ["Average code length", unit.name],
         [
-            [Cell("Best code: entropy H(P*)", role="guide"), _length(entropy, unit, "guide")],
+            [Cell("Best code", role="guide"), _length(entropy, unit, "guide")],
             [Cell("Your code", role="train"), _length(risk, unit, "train")],
-            [Cell("The waste: KL(P* ‖ P̃)", role="truth", tone="strong"), _length(kl, unit, "truth")],
+            [Cell("The waste", role="truth", tone="strong"), _length(kl, unit, "truth")],
         ],
     )
     both = Sheet(
         ["Direction", unit.name],
-        [["KL(P* ‖ P̃)", _length(kl, unit, "truth")], ["KL(P̃ ‖ P*)", _length(swapped, unit, "a")]],
+        [["KL(truth ‖ model)", _length(kl, unit, "truth")], ["KL(model ‖ truth)", _length(swapped, unit, "a")]],
     )
     verdict = (
         "A perfect match: your code is the best possible, and wastes nothing."
         if kl < 1e-12
         else "Infinite: your model calls something impossible that does happen, so it has no code for it."
         if kl == math.inf
-        else f"KL is {unit.say(kl)}: you need {unit.say(risk)} a day, and the best code {unit.say(entropy)}."
+        else f"You waste {unit.say(kl)}: you need {unit.say(risk)} a day, and the best code {unit.say(entropy)}."
     )
     panels = [
-        _chances(terms),
+        _chances(terms, [visit[weight] for weight in WEIGHTS]),
         _codes(terms, unit),
         Table("totals", "", [totals], height=0, roomy=True),
         Table("swapped", "The two directions", [both], height=0, roomy=True),
@@ -80,14 +81,13 @@ def _length(nats: float, unit: Unit, role: str) -> Cell:
     return Cell(number(unit(nats)), bar=min(1, nats / math.log(2) / 6), role=role)
 
 
-def _chances(terms: pd.DataFrame) -> Table:
-    rows: list[list[Cell | str]] = [
-        [name, Cell(percent(true), bar=true, role="truth"), Cell(percent(model), bar=model, tick=true, role="train")]
-        for name, true, model in zip(WEATHER, terms.true, terms.model, strict=True)
-    ]
-    return Table(
-        "chances", "", [Sheet(["Weather", "The truth P*", "Your model P̃"], rows)], height=0, secret=False, roomy=True
-    )
+def _chances(terms: pd.DataFrame, weights: list[int]) -> Bars:
+    bars = []
+    for setting, weight, true, model in zip(WEIGHTS, weights, terms.true, terms.model, strict=True):
+        others = sum(weights) - weight
+        stops = [(str(stop), stop / max(1, stop + others)) for stop in setting.stops]
+        bars.append(Bar(setting.name, f"{percent(model)} (truth {percent(true)})", model, true, setting.name, stops))
+    return Bars("chances", "Your model", "the outlines are the truth", bars)
 
 
 def _codes(terms: pd.DataFrame, unit: Unit) -> Table:
@@ -96,11 +96,7 @@ def _codes(terms: pd.DataFrame, unit: Unit) -> Table:
         [name, _length(best, unit, "guide"), _length(yours, unit, "train")] for name, best, yours in lengths
     ]
     return Table(
-        "codes",
-        "",
-        [Sheet(["Weather", f"Best code, −log P* ({unit.name})", f"Your code, −log P̃ ({unit.name})"], rows)],
-        height=0,
-        roomy=True,
+        "codes", "", [Sheet(["Weather", f"Best code ({unit.name})", f"Your code ({unit.name})"], rows)], height=0
     )
 
 

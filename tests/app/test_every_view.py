@@ -115,7 +115,7 @@ def awkward_network():
 
 
 @pytest.mark.parametrize("network", ["random", "own"])
-@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("part", [part for part in PARTS if part != "worksheet"])  # it shows every number itself
 def test_the_script_reproduces_the_downloaded_numbers(part, network, tmp_path, monkeypatch):
     scene, visit, _ = draw(part, Uploads(awkward_network()), network=network, n_variables="5", seed="3")
     monkeypatch.chdir(tmp_path)

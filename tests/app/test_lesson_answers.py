@@ -98,7 +98,7 @@ def street(seed, smoothness):
 
 def naive_excess(seed):
     truth = pgm.load_network("topics")
-    cell = tuple(int(word in ("match", "goal", "team", "flight", "hotel")) for word in truth.variables[1:])
+    cell = tuple(int(word in ("match", "goal", "team", "flight")) for word in truth.variables[1:])
     naive = pgm.DAG(truth.variables, [("Topic", word) for word in truth.variables[1:]])
     true, believed = (table[:, *cell] for table in (joint(truth), fitted(naive, sample(5000, seed, truth))))
     return believed[0] / believed.sum() - true[0] / true.sum()

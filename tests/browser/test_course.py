@@ -17,8 +17,11 @@ def assert_formulas_are_typeset(lab):
     main = lab.page.get_by_test_id("stMain")
     expect(main.locator(".katex-error, [data-testid=stAlertContentError]")).to_have_count(0, timeout=1)
     plain = main.evaluate(
-        "main => "
-        "{ const copy = main.cloneNode(true); copy.querySelectorAll('.katex, code').forEach(e => e.remove()); return copy.textContent; }"
+        """main => {
+            const copy = main.cloneNode(true);
+            copy.querySelectorAll('.katex, code').forEach(e => e.remove());
+            return copy.textContent;
+        }"""
     )
     assert not re.search(r"\$|\\[a-z]|<<|\*\*", plain)
 
@@ -56,6 +59,16 @@ def test_the_result_waits_for_a_prediction_made_by_keyboard_on_a_phone(visitor):
     assert lab.fits_the_width()
     lab.page.get_by_role("button", name="Next").press("Enter")
     expect(lab.page.get_by_role("button", name="Skip")).to_be_focused()
+
+
+def test_dragging_a_bar_reshapes_the_model_and_the_numbers_in_the_text(lab):
+    well = lab.open("lesson-2?at=kl").panel("chances").locator(".well").first.bounding_box()
+    lab.page.mouse.move(well["x"] + 20, well["y"] + 0.75 * well["height"])
+    lab.page.mouse.down()
+    lab.page.mouse.move(well["x"] + 20, well["y"] + 0.5 * well["height"], steps=5)
+    expect(lab.panel("chances")).to_contain_text("50.0% (truth 50.0%)")
+    lab.page.mouse.up()
+    expect(words(lab)).to_contain_text("1.792")  # half the days cost 1 bit, and the rest log2(6)
 
 
 def test_show_the_code_unfolds_the_real_source(lab):

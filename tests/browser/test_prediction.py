@@ -22,7 +22,7 @@ def test_toggling_words_changes_the_posterior_and_the_label(lab):
     for word in ("match", "goal", "team"):
         lab.press(word)
     truth = pgm.load_network("topics")
-    evidence = {word: "yes" if word in ("flight", "hotel") else "no" for word in truth.variables[1:]}
+    evidence = {word: "yes" if word == "flight" else "no" for word in truth.variables[1:]}
     expect(lab.verdict).to_contain_text(
         f"Topic = travel, with probability {pgm.query(truth, ['Topic'], evidence=evidence)['travel']:.1%}"
     )
