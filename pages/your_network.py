@@ -18,7 +18,7 @@ try:
     network = whole_truth(visit)
 except InputError:
     st.info(
-        "You have no network of your own here yet: an upload does not outlive a reload or a restart. Upload a file "
+        "You have no network of your own here yet: an upload does not outlive a server restart. Upload a file "
         "in the sidebar, or pick a built-in truth and edit a copy."
     )
 else:
@@ -31,7 +31,7 @@ else:
         if is_own:
             controls(choice)
             edit_variable(network, visit[choice])
-            st.caption("Your network lasts until you reload or close this tab. Download it to keep it.")
+            st.caption("The server keeps your network for a few hours at most. Download it to keep it for good.")
         else:
             st.markdown(
                 "Upload a BIF, XMLBIF, Hugin NET or GeNIe XDSL file in the sidebar, or change this network's edges "

@@ -44,7 +44,7 @@ class Call(Generic[Record]):
     @property
     def work(self) -> float:
         """A rough measure of the cost: variables times rows, plus an overhead that grows with the variables."""
-        arguments = [*self.args, *self.kwargs.values()]
+        arguments = [getattr(value, "train", value) for value in [*self.args, *self.kwargs.values()]]  # of a record
         sources = [value for value in arguments if isinstance(value, pgm.Network | pgm.Dataset)]
         n_variables = max((len(source.variables) for source in sources), default=1)
         n_rows = sum(len(source) for source in sources if isinstance(source, pgm.Dataset))

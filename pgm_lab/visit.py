@@ -17,13 +17,17 @@ from pgm_lab.worker import Progress, Record
 
 @dataclass
 class Uploads:
-    """What a visitor has brought. It lives in their own state on the server, and in no link."""
+    """What a visitor has brought. It lives in the server's memory, for them alone, and in no link."""
 
     network: pgm.Network | None = None
     network_name: str = ""
     table: RawTable | None = None
     reading: Any = None  # the table under the visitor's latest decisions
-    seen: dict[str, str] = field(default_factory=dict)  # which upload of each kind has been read
+
+    @property
+    def nbytes(self) -> int:
+        tables = self.network.tables.values() if self.network else ()
+        return sum(table.nbytes + 1000 for table in tables) + (2 * self.table.nbytes if self.table else 0)
 
 
 @dataclass
@@ -74,7 +78,7 @@ class Visit:
 
     def cached(self, work: Callable[..., Record], *args: Any) -> Record:
         """Remember a costly step of the presentation. It is no part of the experiment."""
-        return runner.run(Call(work, args, {}))
+        return runner.run(Call(work, args, {}), self.progress)
 
     def _run(self, call: Call[Record], *, long: bool) -> Record:
         record = runner.run(call, self.progress, long=long)

@@ -34,7 +34,12 @@ export class Plot extends Panel {
     this.body.append(this.chart, this.cursor, this.labels);
     this.body.role = "img";
     this.ranges = {};
-    this.element.append(saveButtons(this.element));
+    const alone = (saving) => {
+      this.saving = saving;
+      this.draw(this.body.clientWidth, this.body.clientHeight);
+      this.seek(stage.step);
+    };
+    this.element.append(saveButtons(this.element, alone));
   }
 
   prepare() {
@@ -53,7 +58,7 @@ export class Plot extends Panel {
     const small = 0.86 * size;
     this.hold(layout);
     const widest = Math.max(0, ...this.panel.lines.map((line) => textWidth(line.label, small, family)));
-    const { stacked, aligned } = this.panel;
+    const { stacked, aligned } = this.saving ? {} : this.panel;
     if (stacked) Object.assign(layout.xaxis, { showticklabels: false, title: undefined });
     const colourBar = data.some((trace) => trace.colorbar) ? 5 * size : 0;
     const margin = {
@@ -178,6 +183,7 @@ export class Plot extends Panel {
         dot.setAttribute("transform", `translate(${x} ${y === null ? -999 : this.y(y)})`);
       });
     }
+    if (moving.length) this.body.ariaLabel = [this.panel.description, ...moving.map((curve) => atStep(curve.in_words, step))].join(" ");
     moving.forEach((curve, i) => {
       const points = atStep(curve.frames, step).map(([x, y]) => [this.x(x), this.y(y)]);
       const dots = points.slice(0, points.length > 30 ? 0 : undefined).map(([cx, cy]) => svg("circle", { cx, cy, r: 4 }));

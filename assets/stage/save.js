@@ -50,10 +50,14 @@ async function asPng(panel) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
-export function saveButtons(panel) {
+// `alone(true)` lets the panel add what it shares with its neighbours, until `alone(false)`.
+export function saveButtons(panel, alone = () => {}) {
   const button = (format, make) => {
     const onclick = async () => {
-      const href = URL.createObjectURL(await make(panel));
+      alone(true);
+      const picture = make(panel);
+      alone(false);
+      const href = URL.createObjectURL(await picture);
       html("a", { href, download: `${panel.dataset.panel}.${format.toLowerCase()}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 10000);
     };

@@ -90,10 +90,11 @@ new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && pi
 });
 
 // Keep the address bar equal to the settings. Streamlit's own way adds a history entry for every change.
-export function address({ data: { link, visitor }, setTriggerValue }) {
+export function address({ data: { link, visitor, cookie }, setTriggerValue }) {
   if (knownAs && knownAs !== visitor) return location.reload(); // the server has forgotten us, but the address has not
   knownAs = visitor;
   ping = setTriggerValue;
+  if (cookie) document.cookie = `${cookie}; Path=/; SameSite=Lax`; // the key to this visitor's uploads
   if (link === null) return;
   const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
   const query = [link, new URLSearchParams(embedding).toString()].filter(Boolean).join("&");

@@ -40,6 +40,7 @@ class Axis:
             "fixedrange": True,
             "automargin": False,
             "zeroline": False,
+            "ticklabeloverflow": "allow",
             "gridcolor": "var(--grid)",
             "tickformat": ".1~%" if self.percent else ",~g",
             "hoverformat": ".1%" if self.percent else ",.4~g",

@@ -75,6 +75,7 @@ class Moving(NamedTuple):
     label: str
     role: str
     frames: Sequence[Sequence[tuple[float, float]]]
+    in_words: Sequence[str]  # for a screen reader
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from msgspec import Struct
+
 from pgm_lab.scene import Json
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True, omit_defaults=True):  # a scene may hold thousands, and a Struct is quick to send
     text: str
     note: str = ""  # small print beside the text
     bar: float | None = None  # from 0 to 1
@@ -52,13 +54,4 @@ class Table:
         return None if self.secret else self
 
     def payload(self) -> Json:
-        sheets = [{**sheet._asdict(), "rows": [list(map(_cell, row)) for row in sheet.rows]} for sheet in self.sheets]
-        return {**vars(self), "kind": "table", "sheets": sheets}
-
-
-def _cell(cell: Cell | str) -> Json | str:
-    return (
-        cell
-        if isinstance(cell, str)
-        else {name: value for name, value in cell._asdict().items() if value not in (None, "")}
-    )
+        return {**vars(self), "kind": "table", "sheets": [sheet._asdict() for sheet in self.sheets]}

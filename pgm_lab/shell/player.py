@@ -95,6 +95,8 @@ class _Player:
             with st.container(key="lesson-text"):
                 self.body(scene.facts, own)
             self.buttons()
+        for coming in self.lesson.steps[self.index + self.answered :][:1]:
+            self.state.look_ahead = partial(marking.facts_for, self.lesson, coming, self.seed)
 
     def staged(self, scene: Scene) -> Scene:
         """Only the panels and controls that the step needs. Before the answer, nothing that gives it away."""

@@ -1,13 +1,14 @@
 """What the server remembers about one visitor, from one rerun and one page to the next."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import streamlit as st
 
 from pgm_lab.course.progress import Progress
 from pgm_lab.scene import Scene
+from pgm_lab.shell import locker
 from pgm_lab.shell.storage import Storage
 from pgm_lab.visit import Uploads, Visit
 
@@ -17,9 +18,11 @@ BOUND_TO_PAGE = ("pin", "show", "present", "revealed", "dialog", "step")
 
 @dataclass
 class Visitor:
+    locker_key: str
+    uploads: Uploads
+    files_read: dict[str, str] = field(default_factory=dict)  # which upload of each kind has been taken in
     token: str = field(default_factory=secrets.token_hex)  # tells the browser when the server has forgotten it
     lab_texts: dict[str, str] = field(default_factory=dict)  # settings that carry from lab to lab
-    uploads: Uploads = field(default_factory=Uploads)
     storage: Storage = field(default_factory=Storage)
     unsaved: dict[str, Progress] = field(default_factory=dict)  # for lessons whose stored progress is unreadable
     answered: int = 0  # the stage's last event that has been applied
@@ -36,6 +39,7 @@ class Visitor:
     pages: Mapping[str, st.Page] = field(default_factory=dict)
     visit: Visit = field(default_factory=lambda: Visit({}))
     widgets: dict[str, str] = field(default_factory=dict)  # the sidebar's settings, with their labels
+    look_ahead: Callable[[Visit], object] | None = None  # runs what the visitor will probably want next
     waiting: bool = False  # nothing was drawn, so the address stays as it is
 
     def arrive(self, page: str, *, in_lesson: bool) -> None:
@@ -74,5 +78,5 @@ class Visitor:
 
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:
-        st.session_state.visitor = Visitor()
+        st.session_state.visitor = Visitor(*locker.claim(st.context.cookies.get(locker.COOKIE)))
     return st.session_state.visitor

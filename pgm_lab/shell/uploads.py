@@ -28,13 +28,13 @@ def network_uploader() -> None:
     file = st.file_uploader(
         "Upload a network", key="network-file", help=f"A file that ends in {', '.join(NETWORK_SUFFIXES)}."
     )
-    if file and state.uploads.seen.get("network") != file.file_id:
+    if file and state.files_read.get("network") != file.file_id:
         try:
             adopt(worker.do(partial(parse_network, file.getvalue(), file.name), state.visit.progress), file.name)
         except pgm.InputError as error:
             st.error(as_text(str(error)))
         else:
-            state.uploads.seen["network"] = file.file_id
+            state.files_read["network"] = file.file_id
 
 
 def table_uploader() -> None:
@@ -46,7 +46,7 @@ def table_uploader() -> None:
     )
     if not file:
         return
-    box, read_before = st.empty(), uploads.table if uploads.seen.get("table", "").startswith(file.file_id) else None
+    box, read_before = st.empty(), uploads.table if state.files_read.get("table", "").startswith(file.file_id) else None
     options: dict[str, str | None] = {}
     if read_before and len(read_before.sheets) > 1:
         options["sheet"] = st.selectbox(
@@ -68,7 +68,7 @@ def table_uploader() -> None:
             help="What stands between cells.",
         )
     version = file.file_id + "".join(filter(None, options.values()))
-    if uploads.seen.get("table") == version:
+    if state.files_read.get("table") == version:
         return
     try:
         table = worker.do(partial(parse_table, file.getvalue(), file.name, **options), state.visit.progress)
@@ -76,7 +76,7 @@ def table_uploader() -> None:
     except pgm.InputError as error:
         box.error(as_text(str(error)))
         return
-    uploads.table, uploads.reading, uploads.seen["table"] = table, None, version
+    uploads.table, uploads.reading, state.files_read["table"] = table, None, version
     state.change(
         {**dict.fromkeys([*PLAN_SETTINGS, *BOUND_TO_TRUTH, "column"]), TABLE.name: "own", PART.name: "preview"}
     )

@@ -30,6 +30,7 @@ def map_scene(visit: Visit) -> Scene:
     kl, edges = spread.median, np.arange(spread.median.shape[1])
     best = kl.argmin(axis=1)
     basis = "median of 20 samples" if many else "one growing sample"
+    verdicts = [_verdict(size, row, len(truth.dag.edges), unit) for size, row in zip(sizes, kl, strict=True)]
     middle = len(sizes) // 2
     heat = Plot(
         "map",
@@ -50,7 +51,9 @@ def map_scene(visit: Visit) -> Scene:
         [Line("", "guide", row, faint=True) for row in kl],
         Axis("Model complexity (edges)"),
         Axis(log=True),
-        moving=[Moving("KL", "truth", [list(zip(edges.tolist(), with_rails(row), strict=True)) for row in kl])],
+        moving=[
+            Moving("KL", "truth", [list(zip(edges.tolist(), with_rails(row), strict=True)) for row in kl], verdicts)
+        ],
         cursor=False,
     )
 
@@ -62,7 +65,7 @@ def map_scene(visit: Visit) -> Scene:
         "",
         "Drag Training samples, and follow the best complexity.",
         columns=[Column([heat], width=1.4), Column([cut])],
-        verdicts=[_verdict(size, row, len(truth.dag.edges), unit) for size, row in zip(sizes, kl, strict=True)],
+        verdicts=verdicts,
         scrubber=Slider(SIZE),
         controls=[new_sample(visit)],
         facts={"best": best.tolist()},

@@ -1,13 +1,14 @@
 """One variable's table up close: what was counted, what was learned from it, and what is true."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 import pgm_core as pgm
 from pgm_core.evaluation.likelihood import ZeroCell
 from pgm_core.learning.parameters import estimate_table
+from pgm_core.models.variables import as_rows
 from pgm_lab.panels.graph import Node
 from pgm_lab.panels.table import Cell, Sheet
 from pgm_lab.units import counted
@@ -19,40 +20,33 @@ LEGEND = "estimate (bar), count, true value (tick)"
 def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, truth: pgm.Network | None) -> Sheet:
     """A row per configuration of the parents. Each cell has the estimate as a bar, and the truth as a tick."""
     *parents, child = family
-    n_states = len(train.states[child])
-    counts = train.counts(family).reshape(-1, n_states)
-    totals = counts.sum(axis=1)
+    counts = as_rows(train.counts(family))
     estimate = estimate_table(counts / len(train), strength / len(train))
-    true_joint = truth.marginal(family).reshape(-1, n_states) if truth else np.zeros(counts.shape)
-    true_table = estimate_table(true_joint, 0)
-    ruled_out = np.where(estimate == 0, true_joint, 0)
+    true_joint = as_rows(truth.marginal(family)) if truth else np.zeros(counts.shape)
+    true_table, possible = estimate_table(true_joint, 0).tolist(), true_joint.any(axis=1).tolist()
+    ruled_out = np.where(estimate == 0, true_joint, 0).max(axis=1)
 
     # Of a long table: the row behind an infinite loss, then those that matter most.
-    worst = int(ruled_out.max(axis=1).argmax()) if ruled_out.any() else None
+    worst = int(ruled_out.argmax()) if ruled_out.any() else None
     importance = (true_joint if truth else counts).sum(axis=1) + len(train) * (np.arange(len(counts)) == worst)
     shown = sorted(np.argsort(-importance, kind="stable")[:MAX_ROWS].tolist())
 
-    def cell(row: int, state: int) -> Cell:
-        true = float(true_table[row, state]) if true_joint[row].any() else None
-        seen = f"{counts[row, state]:,}/{totals[row]:,}" if totals[row] else "no data"
-        return Cell(
-            _probability(estimate[row, state]),
-            note=seen + ("" if true is None else f", true {_probability(true)}"),
-            bar=round(float(estimate[row, state]), 3),
-            tick=None if true is None else round(true, 3),
-            role="train" if counts[row].any() else "guide",
-            tone="alarm" if ruled_out[row, state] else "" if totals[row] else "muted",
-        )
+    def cells(row: int) -> Iterator[Cell]:
+        total = sum(seen := counts[row].tolist())
+        for count, estimated, true in zip(seen, estimate[row].tolist(), true_table[row], strict=True):
+            note = f"{count:,}/{total:,}" if total else "no data"
+            yield Cell(
+                _probability(estimated),
+                note=f"{note}, true {_probability(true)}" if possible[row] else note,
+                bar=estimated,
+                tick=true if possible[row] else None,
+                role="train" if total else "guide",
+                tone="alarm" if possible[row] and true and not estimated else "" if total else "muted",
+            )
 
     configurations = list(itertools.product(*(train.states[parent] for parent in parents)))
-    rows: list[list[Cell | str]] = [
-        [
-            *configurations[row],
-            *(cell(row, state) for state in range(n_states)),
-        ]
-        for row in shown
-    ]
-    caption = f"{counted(len(counts), 'row')}, {np.sum(totals == 0):,} with no data"
+    rows: list[list[Cell | str]] = [[*configurations[row], *cells(row)] for row in shown]
+    caption = f"{counted(len(counts), 'row')}, {np.sum(~counts.any(axis=1)):,} with no data"
     caption += f"; the {MAX_ROWS} that matter most are shown." if len(counts) > MAX_ROWS else "."
     caption += "" if worst is None else " A red cell is called impossible, but happens."
     header = [*parents, *(f"P({state})" for state in train.states[child])]

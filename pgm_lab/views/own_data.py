@@ -48,7 +48,7 @@ MAX_STATE_ROWS = 10_000_000  # rows times the states of all columns: a search th
 MAX_STATES = 2000
 NO_TABLE = (
     "This view uses a table of your own, and the server has none: a link cannot carry one, and an upload does not "
-    "outlive a reload or a restart. Upload the file again in the sidebar."
+    "outlive a server restart. Upload the file again in the sidebar."
 )
 
 

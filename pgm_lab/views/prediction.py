@@ -66,6 +66,10 @@ def calibration_plot(calibration: Calibration) -> Plot:
         [(sure, right) for share, sure, right in zip(*bins, strict=True) if share > 1e-4]
         for bins in zip(*(part.tolist() for part in calibration), strict=True)
     ]
+    in_words = [
+        " ".join(f"When {sure:.0%} sure, it is right {right:.0%} of the time." for sure, right in frame)
+        for frame in frames
+    ]
     x_axis, y_axis = (
         Axis(title, percent=True, span=(0.2, 1)) for title in ("How sure the model is", "How often it is right")
     )
@@ -78,7 +82,7 @@ def calibration_plot(calibration: Calibration) -> Plot:
         [diagonal],
         x_axis,
         y_axis,
-        moving=[Moving("Model", "truth", frames)],
+        moving=[Moving("Model", "truth", frames, in_words)],
         cursor=False,
     )
 

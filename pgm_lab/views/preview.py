@@ -128,12 +128,8 @@ def _row(column: ColumnPlan, wishes: dict[str, int]) -> list[Cell | str]:
         buttons.append(switch("merge spellings", "merge_spellings", column.merge_spellings))
     if column.keep and column.n_missing:
         buttons.append(switch("drop gaps", "drop_missing", column.drop_missing))
-    states = (
-        f"{counted(len(column.states), 'state')}: "
-        f"{', '.join(state[:25] for state in column.states[:6])}{', …' * (len(column.states) > 6)}."
-        if column.keep
-        else ""
-    )
+    listed = ", ".join(state[:25] for state in column.states[:6]) + (" and more" if column.states[6:] else "")
+    states = f"States: {listed}." if column.keep and not column.binned else ""
     told = Cell(" ".join([*column.notes, states]), tone="prose")
     return [
         Cell(column.name[:40], tone="strong"),

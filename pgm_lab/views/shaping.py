@@ -12,7 +12,7 @@ from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.bars import Bar, Bars
 from pgm_lab.panels.plot import Line, Mark, Plot
 from pgm_lab.panels.table import Cell, Sheet, Table
-from pgm_lab.scene import Column, Scene, Slider
+from pgm_lab.scene import Column, Panel, Scene, Slider
 from pgm_lab.settings import Number
 from pgm_lab.units import Unit, counted, number, percent
 from pgm_lab.visit import Visit
@@ -60,7 +60,7 @@ def weather(visit: Visit) -> Scene:
         if kl == math.inf
         else f"You waste {unit.say(kl)}: you need {unit.say(risk)} a day, and the best code {unit.say(entropy)}."
     )
-    panels = [
+    panels: list[Panel] = [
         _chances(terms, [visit[weight] for weight in WEIGHTS]),
         _codes(terms, unit),
         Table("totals", "", [totals], height=0, roomy=True),

@@ -41,7 +41,7 @@ MAX_VARIABLES = 250
 SMALL_JOINT, SMALL_STEP = 2**18, 2**12  # cells; a question about a learned family can multiply a step by 1,024
 NO_NETWORK = (
     "This view uses a network of your own, and the server has none: a link cannot carry one, and an upload does not "
-    "outlive a reload or a restart. Upload the file again under Explore, Your network, or pick another truth."
+    "outlive a server restart. Upload the file again under Explore, Your network, or pick another truth."
 )
 
 

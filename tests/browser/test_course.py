@@ -54,7 +54,7 @@ def test_the_result_waits_for_a_prediction_made_by_keyboard_on_a_phone(visitor):
     expect(lab.panel("likelihood")).not_to_contain_text("Validation")
     expect(lab.page.locator(".scrubber")).to_have_count(0)
     lab.page.get_by_role("button", name="It falls from the start.").press("Enter")
-    expect(words(lab)).to_contain_text(re.compile("The first edges are real.*It climbs, and then falls"))
+    expect(words(lab)).to_contain_text(re.compile("The first edges are real.*It climbs, and then falls", re.S))
     expect(lab.panel("likelihood")).to_contain_text("Validation")
     assert lab.fits_the_width()
     lab.page.get_by_role("button", name="Next").press("Enter")

@@ -135,8 +135,7 @@ def test_after_slow_replies_a_slider_sends_on_release_only(lab):
 
 
 def test_long_work_shows_progress_and_is_dropped_when_the_student_moves_on(lab):
-    lab.page.goto(f"{lab.url}/?network=alarm&n_train=50000&replicates=1&seed=77")
-    expect(lab.readout("kl")).to_be_visible()
+    lab.open("?network=alarm&n_train=50000&seed=77").page.get_by_text("Show other samples").click()
     expect(lab.page.get_by_text("Computing…")).to_be_visible()
     lab.page.mouse.click(*lab.point_on("Training samples", 0))
     expect(lab.page).to_have_url(re.compile("n_train=5&"))
@@ -157,7 +156,7 @@ def test_the_documented_nginx_set_up_carries_websockets_a_prefix_and_uploads(vis
         folders = "".join(
             f"{kind}_temp_path {tmp_path / kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        log = f"log_format which $upstream_addr; access_log {tmp_path / 'upstreams'} which;"
+        log = f"log_format which '$pgm_seat $upstream_addr'; access_log {tmp_path / 'upstreams'} which;"
         (tmp_path / "nginx.conf").write_text(
             f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} {log} {site} }}"
         )
@@ -170,7 +169,8 @@ def test_the_documented_nginx_set_up_carries_websockets_a_prefix_and_uploads(vis
                 assert all(
                     url.startswith(proxy.url) for url in lab.requests if url.startswith("http") and "_stcore" not in url
                 )
-    assert len(set((tmp_path / "upstreams").read_text().split()) - {"-"}) >= 1
+    served = {tuple(line.split()) for line in (tmp_path / "upstreams").read_text().splitlines()}
+    assert len(served) == len(dict(served)) >= 3  # each browser stayed with one process
 
 
 def test_a_fault_shows_no_traceback_and_no_path(visitor, tmp_path):

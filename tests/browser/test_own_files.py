@@ -11,6 +11,7 @@ from pytest import approx
 
 import pgm_core as pgm
 from tests.app.test_every_view import AWKWARD, awkward_network
+from tests.driving import Server
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def messy_table(tmp_path):
 def test_a_messy_table_reaches_the_curves_and_becomes_a_truth(lab, messy_table, tmp_path, monkeypatch):
     columns = lab.open("your-data").upload(messy_table).panel("columns")
     expect(lab.verdict).to_contain_text("300 rows and 3 of 5 columns")
-    expect(columns.locator("tr", has_text="Id").first).to_contain_text("identifier")
+    expect(columns.locator("tbody tr").first).to_contain_text("identifier")
     columns.get_by_role("button", name="drop gaps").click()
     expect(lab.verdict).to_contain_text("288 rows")
     lab.press("5 bins ↻")
@@ -73,7 +74,18 @@ def test_an_uploaded_network_is_one_visitors_truth_and_its_names_stay_text(lab, 
     expect(lab.press("Share").page.get_by_role("dialog")).to_contain_text("A link cannot carry your own network")
     other = visitor().open(lab.page.url.removeprefix(f"{lab.url}/"))
     expect(other.notes).to_contain_text("Upload the file again")
-    assert "$a$" not in other.page.content()
+    assert "$a$" not in other.page.locator("body").inner_text()
+    lab.page.reload()
+    expect(lab.panel("table")).to_contain_text("Table of $a$")
+
+
+def test_after_a_restart_the_page_asks_for_the_file_again(visitor, messy_table):
+    with Server() as server:
+        lab = visitor(server.url).open("your-data").upload(messy_table).press("Curves")
+        server.stop()
+        server.start()
+        expect(lab.notes).to_contain_text("Upload the file again", timeout=90_000)
+        expect(lab.settle().upload(messy_table).verdict).to_contain_text("300 rows")
 
 
 def test_a_built_in_network_is_edited_and_downloaded(lab):
@@ -83,8 +95,10 @@ def test_a_built_in_network_is_edited_and_downloaded(lab):
     grid = lab.page.get_by_test_id("stDataFrame")
     for share, chance in ((0.55, "0.1"), (0.9, "0.9")):
         box = grid.bounding_box()
-        lab.page.mouse.dblclick(box["x"] + share * box["width"], box["y"] + 0.83 * box["height"], delay=100)
-        lab.page.locator("#portal input").fill(chance)
+        lab.page.mouse.click(box["x"] + share * box["width"], box["y"] + 0.83 * box["height"])
+        lab.page.wait_for_timeout(400)
+        lab.page.keyboard.press("Enter")
+        lab.page.locator("input.gdg-input").fill(chance)
         lab.page.keyboard.press("Enter")
         lab.page.wait_for_timeout(400)
         if chance == "0.1":
@@ -99,7 +113,7 @@ def test_a_built_in_network_is_edited_and_downloaded(lab):
 
 def test_figures_the_sample_and_the_model_can_be_taken_away(lab):
     lab.open("?step=7")
-    for panel, label in (("kl", "best by truth"), ("graph", "Umbrella")):
+    for panel, label in (("kl", "Model complexity (edges)"), ("graph", "Umbrella")):
         picture = ElementTree.parse(lab.download("Save this figure as SVG", lab.panel(panel)))
         assert label in "".join(picture.getroot().itertext())
         assert lab.download("Save this figure as PNG", lab.panel(panel)).read_bytes().startswith(b"\x89PNG")

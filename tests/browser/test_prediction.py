@@ -19,10 +19,10 @@ def test_the_home_page_shows_prediction_losses_for_chosen_targets(lab):
 
 def test_toggling_words_changes_the_posterior_and_the_label(lab):
     expect(lab.open("classification").verdict).to_contain_text("Topic = sport")
-    for word in ("match", "goal", "team"):
+    for word in ("match", "goal", "team", "hotel", "book"):
         lab.press(word)
     truth = pgm.load_network("topics")
-    evidence = {word: "yes" if word == "flight" else "no" for word in truth.variables[1:]}
+    evidence = {word: "yes" if word in ("flight", "hotel", "book") else "no" for word in truth.variables[1:]}
     expect(lab.verdict).to_contain_text(
         f"Topic = travel, with probability {pgm.query(truth, ['Topic'], evidence=evidence)['travel']:.1%}"
     )
