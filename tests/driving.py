@@ -83,6 +83,7 @@ class Lab:
         self.page, self.url = page, url
         self.errors, self.requests, self.sent = [], [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda line: "Expected" in line.text and self.errors.append(line.text))  # a bad SVG value
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("websocket", lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame)))
 

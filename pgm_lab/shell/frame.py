@@ -38,7 +38,7 @@ def run_site(sections: Mapping[str, Sequence[st.Page]], lessons: Sequence[st.Pag
     state.pages = {each.url_path or "overfitting": each for section in sections.values() for each in section}
     state.widgets, state.waiting, state.look_ahead = {}, False, None
     bar = st.container(key="progress").empty()
-    visit = state.visit = Visit(state.texts, _progress_on(bar), uploads=state.uploads)
+    state.visit = Visit(state.texts, _progress_on(bar), uploads=state.uploads)
     page.run()
     bar.empty()
 

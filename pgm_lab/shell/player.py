@@ -127,7 +127,8 @@ class _Player:
                 )
         st.markdown(fill(step.text, facts))
         if step.question:
-            self.question(step.question, facts)
+            with st.container(key="answered" if self.answered else "unanswered", gap="xsmall"):
+                self.question(step.question, facts)
         if not self.answered:
             return
         if step.explain:
@@ -200,13 +201,13 @@ class _Player:
             st.warning(f"You said: *{said.rstrip('.')}.* {why}\n\n{solution}{earlier}", icon=":material/lightbulb:")
 
     def buttons(self) -> None:
-        """They keep their keys, and so the keyboard's focus, from step to step."""
+        """Skip and Next are one button of one type, which keeps the keyboard's focus from step to step."""
         with st.container(
             key="lesson-buttons", horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
         ):
             st.button("Back", key="back", on_click=self.go, args=(-1,), disabled=self.index == 0)
             if not self.answered:
-                st.button("Skip", key="onward", on_click=self.commit, args=(None,))
+                st.button("Skip", key="onward", on_click=self.commit, args=(None,), type="primary")
             elif self.index + 1 < len(self.lesson.steps):
                 st.button("Next", key="onward", on_click=self.go, args=(1,), type="primary")
             else:

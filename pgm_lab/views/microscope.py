@@ -23,7 +23,7 @@ def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, trut
     counts = as_rows(train.counts(family))
     estimate = estimate_table(counts / len(train), strength / len(train))
     true_joint = as_rows(truth.marginal(family)) if truth else np.zeros(counts.shape)
-    true_table, possible = estimate_table(true_joint, 0).tolist(), true_joint.any(axis=1).tolist()
+    true_table, possible = estimate_table(true_joint, 0).tolist(), true_joint.sum(axis=1).tolist()
     ruled_out = np.where(estimate == 0, true_joint, 0).max(axis=1)
 
     # Of a long table: the row behind an infinite loss, then those that matter most.

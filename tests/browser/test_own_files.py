@@ -51,9 +51,9 @@ def test_a_messy_table_reaches_the_curves_and_becomes_a_truth(lab, messy_table, 
     downloaded = pd.read_csv(lab.download("data_curve.csv"))
     runpy.run_path(str(lab.download("Python script")))
     assert pd.read_csv("data_curve.csv").to_numpy() == approx(downloaded.to_numpy())
-    lab.page.keyboard.press("Escape")
+    lab.press("Close")
 
-    expect(lab.settle().press("Graph").panel("confidence")).to_contain_text("100%")
+    expect(lab.press("Graph").panel("confidence")).to_contain_text("100%")
     expect(lab.press("Predict").verdict).to_contain_text("does best")
     expect(lab.press("Make this model the truth").panel("kl")).to_be_visible()
     expect(lab.panel("graph")).to_contain_text("Height")
@@ -95,7 +95,10 @@ def test_a_built_in_network_is_edited_and_downloaded(lab):
     grid = lab.page.get_by_test_id("stDataFrame")
     for share, chance in ((0.55, "0.1"), (0.9, "0.9")):
         box = grid.bounding_box()
-        lab.page.mouse.click(box["x"] + share * box["width"], box["y"] + 0.83 * box["height"])
+        lab.page.mouse.move(box["x"] + share * box["width"], box["y"] + 0.83 * box["height"], steps=3)
+        lab.page.wait_for_timeout(200)  # the grid is a canvas, and must see the pointer arrive
+        lab.page.mouse.down()
+        lab.page.mouse.up()
         lab.page.wait_for_timeout(400)
         lab.page.keyboard.press("Enter")
         lab.page.locator("input.gdg-input").fill(chance)
