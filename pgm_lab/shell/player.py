@@ -58,21 +58,18 @@ class _Player:
     def __post_init__(self) -> None:
         ids = [step.id for step in self.lesson.steps]
         by_number = {str(number): each for number, each in enumerate(ids, start=1)}
-        at = self.state.visit[
-            Choice(
-                "at",
-                "Step",
-                "",
-                self.progress.at if self.progress.at in ids else ids[0],
-                {each: each for each in ids} | by_number,
-            )
-        ]
+        last_seen = self.progress.at if self.progress.at in ids else ids[0]
+        at = self.state.visit[Choice("at", "Step", "", last_seen, dict.fromkeys([*ids, *by_number], ""))]
         self.index = ids.index(by_number.get(at, at))
         self.step: Step = self.lesson.steps[self.index]
         self.seed = self.state.visit[replace(SEED, default=self.progress.seed or 0)]
-        self.progress.at, self.progress.seed = self.step.id, self.seed
-        self.progress.finished |= self.index == len(ids) - 1
-        self.save()
+        self.state.texts.setdefault("at", self.step.id)
+        self.state.texts.setdefault(SEED.name, str(self.seed))
+        # Only a move is saved. Otherwise two tabs on one lesson would overwrite each other's place for ever.
+        if self.state.place != (here := (self.name, self.step.id, self.seed)):
+            self.state.place, self.progress.at, self.progress.seed = here, self.step.id, self.seed
+            self.progress.finished |= self.index == len(ids) - 1
+            self.save()
 
     @property
     def answered(self) -> bool:

@@ -34,6 +34,7 @@ class Visitor:
     link: dict[str, str] = field(default_factory=dict)  # what the page was opened with, until it has been drawn
     notices: list[str] = field(default_factory=list)
     last_scene: Scene | None = None
+    place: tuple[str, str, int] | None = None  # in a lesson: its name, the step and the seed
 
     # About the present rerun
     pages: Mapping[str, st.Page] = field(default_factory=dict)
@@ -45,7 +46,7 @@ class Visitor:
     def arrive(self, page: str, *, in_lesson: bool) -> None:
         """Read the link on arriving at a page. From then on the browser's address follows the settings."""
         if page != self.page:
-            self.page, self.in_lesson, self.last_scene = page, in_lesson, None
+            self.page, self.in_lesson, self.last_scene, self.place = page, in_lesson, None, None
             self.texts = {} if in_lesson else self.lab_texts  # a lesson is the same whatever was done in the labs
             self.link = {name: text for name, text in st.query_params.items() if name not in STREAMLITS_OWN}
             self.change(dict.fromkeys(BOUND_TO_PAGE) | self.link)

@@ -48,7 +48,9 @@ def _share(scene: Scene, visit: Visit) -> None:
     settings = {name: text for name, text in visit.used.items() if name not in (PRESENT.name, REVEALED.name)}
     options, code = st.columns([0.55, 0.45])
     if options.toggle("Open in presenter mode", visit[PRESENT] == "1"):
-        settings |= {PRESENT.name: "1", REVEALED.name: "" if options.toggle("Hide the result at first", True) else "1"}
+        settings[PRESENT.name] = "1"
+        if not state.in_lesson and not options.toggle("Hide the result at first", True):
+            settings[REVEALED.name] = "1"
     labels = {control.name: control.label for control in [*filter(None, [scene.tabs]), *scene.controls]}
     labels = state.widgets | labels
     if labels and not state.in_lesson:

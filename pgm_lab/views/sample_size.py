@@ -198,6 +198,11 @@ def _graphs_verdict(result: LearningCurves, step: int, unit: Unit) -> str:
         return (
             f"No winner: {at} every model has infinite KL in all {len(true.kl)} samples; any prior above 0 cures this."
         )
+    if wins[GRAPHS["simple"]] == wins[GRAPHS["true"]] == wins[winner]:
+        return (
+            f"The curves cross: {at} the too simple and the true graph each win {wins[winner]} of {len(true.kl)} "
+            "samples."
+        )
     record = f"{at} it is nearest the truth in {wins[winner]} of {len(true.kl)} samples"
     lost = unit.say(simple.structure_error)
     if winner == GRAPHS["simple"]:

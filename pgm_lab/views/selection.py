@@ -108,7 +108,7 @@ def _picks_plot(trial: SelectionTrial, committed: int | None, x: np.ndarray, x_a
         Mark(METHODS[method].short, METHODS[method].role, x[step], kl[step])
         for method, step in trial.selection.picks.items()
     ]
-    marks.append(Mark("best by truth", "truth", x[trial.best_by_truth], kl.min(), "star"))
+    marks += [Mark("best by truth", "truth", x[trial.best_by_truth], kl.min(), "star")] if np.isfinite(kl.min()) else []
     marks += [] if committed is None else [Mark("your choice", "b", x[committed], kl[committed], "x")]
     line = Line("KL", "truth", kl, readout="kl")
     return Plot(
@@ -167,13 +167,18 @@ def _hidden_verdict(trial: SelectionTrial, step: int) -> str:
 
 def _verdict(trial: SelectionTrial, step: int, committed: int | None, unit: Unit) -> str:
     regret, best = unit.say(trial.regret(step)), counted(trial.best_by_truth, "edge")
+    if np.isinf(trial.kl[step]):
+        return (
+            f"Infinite regret: the model with {counted(step, 'edge')} calls a possible row impossible; any prior "
+            "above 0 cures this."
+        )
     if step == committed:
         beaten = sum(trial.regret(pick) > trial.regret(step) for pick in trial.selection.picks.values())
         return (
             f"Your choice: {counted(step, 'edge')} has a regret of {regret} against the best model ({best}), and "
             f"beats {beaten} of the {len(trial.selection.picks)} methods."
         )
-    if step == trial.best_by_truth and np.isfinite(trial.kl[step]):
+    if step == trial.best_by_truth:
         return (
             f"No regret: the model with {best} is the nearest to the truth, and is picked by {_pickers(trial, step)}."
         )

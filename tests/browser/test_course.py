@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pgm_lab.course.lesson import lesson_files, load_lesson
-from tests.driving import PHONE, Server
+from tests.driving import PHONE, Lab, Server
 
 
 def words(lab):
@@ -101,6 +101,16 @@ def test_progress_survives_a_reload_and_a_restart_and_can_be_handed_in_and_reset
         lab.page.get_by_role("button", name="Reset").click()
         lab.press("Erase my progress")
         expect(lab.open("course").page.locator(".st-key-card-lesson-1")).to_contain_text("Not started")
+
+
+def test_two_tabs_keep_their_places_and_each_others_answers(lab):
+    other = Lab(lab.open("lesson-1?at=iid").page.context.new_page(), lab.url).open("lesson-1?at=ten-rows")
+    lab.press("Not at all.")
+    other.press("It is rare.")
+    n_sent = len(lab.settle().sent)
+    lab.page.wait_for_timeout(1000)
+    assert len(lab.sent) == n_sent and "at=iid" in lab.page.url
+    assert set(lab.page.evaluate("JSON.parse(localStorage['pgm-lab:lesson-1']).answers")) == {"iid", "ten-rows"}
 
 
 def test_progress_from_a_later_release_is_never_overwritten(lab):
