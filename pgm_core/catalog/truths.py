@@ -10,7 +10,7 @@ from pgm_core.catalog import coronary
 from pgm_core.catalog.commute import commute_network
 from pgm_core.catalog.random import random_network
 from pgm_core.catalog.topics import topics_network
-from pgm_core.errors import check_known
+from pgm_core.errors import check_known, checks_types
 from pgm_core.formats.files import read_network
 from pgm_core.models.network import Network
 
@@ -113,6 +113,7 @@ def built_in_network(name: str) -> Network:
     return CATALOG[name].build()
 
 
+@checks_types
 def load_network(name_or_path: str | PathLike[str]) -> Network:
     """A built-in truth by its name, or a network from a file's path.
 

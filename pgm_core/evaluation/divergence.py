@@ -5,17 +5,19 @@ The entropy H(P*) is the risk of the truth itself, and no model has less. KL is 
     KL(P* ‖ P̃) = E*[log P*(ξ) / P̃(ξ)] = risk(P̃) - H(P*)
 """
 
-from pgm_core.errors import InputError
+from pgm_core.errors import InputError, checks_types
 from pgm_core.evaluation.likelihood import log_loss
 from pgm_core.models.network import Network
 
 
+@checks_types
 def entropy(truth: Network) -> float:
     """The floor under every model's risk."""
     truth.check_family_marginals()
     return log_loss(truth, truth)
 
 
+@checks_types
 def kl_divergence(truth: Network, model: Network) -> float:
     """The extra nats per row that it costs to believe `model` when rows come from `truth`."""
     check_same_variables(truth.variables, model.variables)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pgm_core.errors import checks_types
 from pgm_core.evaluation.likelihood import row_log_probabilities
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
@@ -15,9 +16,15 @@ REFERENCE_ROWS = 50_000
 REFERENCE_SEED = 2**40  # far from any seed that a person picks for a training sample
 
 
+def standard_error(values: Floats) -> float:
+    """How far the mean of independent values tends to lie from their expectation."""
+    return float(values.std(ddof=1)) / math.sqrt(len(values))
+
+
 class SampledTruth(Network):
     """A truth that answers by counting in rows of its own. Every risk and KL against it is an estimate."""
 
+    @checks_types
     def __init__(self, truth: Network, *, reference: Dataset | None = None) -> None:
         super().__init__(truth.dag, truth.states, truth.tables)
         self.reference = truth.sample(REFERENCE_ROWS, rng=REFERENCE_SEED) if reference is None else reference
@@ -32,12 +39,13 @@ class SampledTruth(Network):
         reordered = super().with_states(states)
         return self if reordered is self else SampledTruth(reordered, reference=self.reference.with_states(states))
 
+    @checks_types
     def kl_standard_error(self, model: Network) -> float:
         """The standard error of `kl_divergence(self, model)`, the mean of log P*(row) / P̃(row)."""
         log_ratios = self._own_log_probabilities - row_log_probabilities(model, self.reference)
         if np.isinf(log_ratios).any():
             return 0.0  # one impossible row proves that KL is infinite
-        return float(log_ratios.std(ddof=1)) / math.sqrt(len(log_ratios))
+        return standard_error(log_ratios)
 
     @cached_property
     def _own_log_probabilities(self) -> Floats:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from pgm_core.errors import InputError
+from pgm_core.errors import InputError, checks_types
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.equivalence import PDAG, equivalence_class
 
@@ -64,6 +64,7 @@ class GraphComparison:
         return in_both / (in_both + counts[versus]) if counts[versus] else 1.0
 
 
+@checks_types
 def compare_graphs(learned: DAG | PDAG, truth: DAG | PDAG, *, as_classes: bool = True) -> GraphComparison:
     """Label each edge of either graph. With `as_classes=False`, every arrow of a DAG counts as drawn."""
     found, true = _edges_by_pair(learned, as_classes), _edges_by_pair(truth, as_classes)
@@ -77,6 +78,7 @@ def compare_graphs(learned: DAG | PDAG, truth: DAG | PDAG, *, as_classes: bool =
     return GraphComparison(tuple(edges))
 
 
+@checks_types
 def shd(learned: DAG | PDAG, truth: DAG | PDAG) -> int:
     """The structural Hamming distance between two equivalence classes. A pair that differs counts 1.
 

@@ -7,13 +7,13 @@ A model's log-probability of a row is a sum with one term per family. So is its 
 where u are the states of X's parents in the model, and P is the source. Only small tables are needed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import xlogy
 
-from pgm_core.errors import InputError
+from pgm_core.errors import checks_types
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
@@ -30,6 +30,7 @@ def stacked_log_loss(weights: Floats | Integers, tables: Floats) -> Floats:
     return 0.0 - xlogy(weights, tables).sum(axis=(-2, -1))
 
 
+@checks_types
 def log_loss_by_variable(model: Network, source: Source) -> dict[str, float]:
     """Each variable's share of `log_loss`."""
     source = source.with_states(model.states)
@@ -39,6 +40,7 @@ def log_loss_by_variable(model: Network, source: Source) -> dict[str, float]:
     }
 
 
+@checks_types
 def log_loss(model: Network, source: Source) -> float:
     """The average of -log P̃(row): the empirical risk on a data set, the exact risk under a truth.
 
@@ -47,10 +49,9 @@ def log_loss(model: Network, source: Source) -> float:
     return sum(log_loss_by_variable(model, source).values())
 
 
+@checks_types
 def log_likelihood(model: Network, data: Dataset) -> float:
     """The logarithm of the probability that the model gives to the whole data set: a sum over rows."""
-    if not isinstance(data, Dataset):
-        raise InputError("log_likelihood sums over the rows of a Dataset. For a truth, use log_loss.")
     return -len(data) * log_loss(model, data) if len(data) else 0.0
 
 
@@ -71,6 +72,10 @@ class ZeroCell(NamedTuple):
     state: str
     parent_states: dict[str, str]
     probability: float  # under the source
+
+
+def most_probable(cells: Iterable[ZeroCell | None]) -> ZeroCell | None:
+    return max(filter(None, cells), key=lambda cell: cell.probability, default=None)
 
 
 def worst_zero_cell(states: States, family: Sequence[str], joint: Floats, table: Floats) -> ZeroCell | None:

@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from pgm_core.errors import TooLargeError, check_known
+from pgm_core.errors import TooLargeError, check_known, checks_types
 from pgm_core.evaluation.weighted_rows import WeightedRows, weighted_rows, weighted_sums
 from pgm_core.models.network import Network
 from pgm_core.models.posterior import DECISIONS, Codes, Posterior, Predictor
@@ -33,6 +33,7 @@ class Losses(NamedTuple, Generic[Value]):
     conditional_log_likelihood: Value
 
 
+@checks_types
 def zero_one_loss(
     model: Network, source: Source, targets: Iterable[str], *, features: Iterable[str] | None = None
 ) -> float:
@@ -40,6 +41,7 @@ def zero_one_loss(
     return prediction_losses(model, source, targets, features=features).zero_one_loss
 
 
+@checks_types
 def hamming_loss(
     model: Network,
     source: Source,
@@ -52,6 +54,7 @@ def hamming_loss(
     return prediction_losses(model, source, targets, features=features, decision=decision).hamming_loss
 
 
+@checks_types
 def conditional_log_likelihood(
     model: Network, source: Source, targets: Iterable[str], *, features: Iterable[str] | None = None
 ) -> float:
@@ -59,6 +62,7 @@ def conditional_log_likelihood(
     return prediction_losses(model, source, targets, features=features).conditional_log_likelihood
 
 
+@checks_types
 def bayes_error(truth: Network, targets: Iterable[str], *, features: Iterable[str] | None = None) -> Losses[float]:
     """The best that any model can do: the truth's own losses, each under the decision that suits it.
 
@@ -95,15 +99,23 @@ def mean_losses(
     return means_and_errors(moments, rows.n_rows)
 
 
-def loss_moments(posterior: Posterior, labels: Codes, weights: Floats, decision: str = "map") -> Floats:
-    """The weighted sums of the three losses, and of their squares."""
+def row_losses(posterior: Posterior, labels: Codes, decision: str = "map") -> Floats:
+    """The three losses in each row."""
 
     def n_wrong(decision: str) -> Floats:
         return np.sum([best != labels[name] for name, best in posterior.decide(decision).items()], axis=0, dtype=float)
 
     by_map = n_wrong("map")
     by_decision = by_map if decision == "map" else n_wrong(decision)
-    losses = np.array([by_map > 0, by_decision / len(labels), posterior.log_probability(labels)])
+    return np.array([by_map > 0, by_decision / len(labels), posterior.log_probability(labels)])
+
+
+def loss_moments(posterior: Posterior, labels: Codes, weights: Floats, decision: str = "map") -> Floats:
+    return moments_of(row_losses(posterior, labels, decision), weights)
+
+
+def moments_of(losses: Floats, weights: Floats) -> Floats:
+    """The weighted sums of the three losses, and of their squares."""
     return np.array([np.einsum("lr,r", losses, weights), np.einsum("lr,lr,r->l", losses, losses, weights)])
 
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_core.errors import InputError, TooLargeError
+from pgm_core.errors import TooLargeError
 from pgm_core.evaluation.estimate import REFERENCE_SEED, SampledTruth
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.posterior import Codes, Posterior, Predictor, batches
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, cell_index
+from pgm_core.models.variables import Floats
 
 MAX_ENUMERATED_ROWS = 2**22
 MAX_ENUMERATED_CELLS = 2**30  # rows times the cells that inference visits for each
@@ -49,7 +49,7 @@ def weighted_rows(
     if isinstance(source, SampledTruth):
         source = source.reference
     if isinstance(source, Dataset):
-        return distinct_rows(source, variables)
+        return observed_rows(source.select(variables))
     most = min(max_rows, MAX_ENUMERATED_CELLS // max(predictor.cells_per_row for predictor in predictors))
     if math.prod(len(source.states[name]) for name in variables) > most:
         raise TooLargeError(
@@ -75,15 +75,10 @@ def enumerated_rows(source: Source, variables: Sequence[str]) -> WeightedRows:
     return WeightedRows(codes, joint[possible], math.inf)
 
 
-def distinct_rows(data: Dataset, variables: Sequence[str]) -> WeightedRows:
-    if not len(data):
-        raise InputError("The data set has no rows. Give it at least one.")
-    shape = [len(data.states[name]) for name in variables]
-    if math.prod(shape) >= 2**64:  # too many cells to number, and few rows would repeat
-        return WeightedRows(data.codes, np.full(len(data), 1 / len(data)), len(data))
-    cells = cell_index([data.codes[name] for name in variables], shape, len(data))
-    _, first, counts = np.unique(cells, return_index=True, return_counts=True)
-    return WeightedRows({name: data.codes[name][first] for name in variables}, counts / len(data), len(data))
+def observed_rows(data: Dataset) -> WeightedRows:
+    data.check_has_rows()
+    first, kinds = data.distinct_rows()
+    return WeightedRows(data.take(first).codes, np.bincount(kinds) / len(data), len(data))
 
 
 def weighted_sums(predictors: Sequence[Predictor], rows: WeightedRows, measures: Iterable[Measure]) -> list[Floats]:

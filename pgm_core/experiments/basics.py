@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from scipy.special import rel_entr, xlogy
 
-from pgm_core.errors import Seed
+from pgm_core.errors import Seed, checked_sizes, checks_types
 from pgm_core.evaluation.divergence import check_same_variables
 from pgm_core.evaluation.likelihood import log_loss, row_log_probabilities
 from pgm_core.experiments.complexity import draw_samples
-from pgm_core.experiments.sample_size import sorted_sizes
 from pgm_core.learning.parameters import fit
 from pgm_core.models.network import Network
 from pgm_core.models.variables import Floats, Integers
 
 
+@checks_types
 def outcome_table(truth: Network, model: Network) -> pd.DataFrame:
     """A row for every outcome, with its term in the entropy, the risk and KL, in nats."""
     check_same_variables(truth.variables, model.variables)
@@ -51,9 +51,10 @@ class LikelihoodCurve:
         return pd.DataFrame(vars(self))
 
 
+@checks_types
 def likelihood_curve(truth: Network, sizes: Sequence[int], *, rng: Seed = None) -> LikelihoodCurve:
     """Score a fixed model, the truth and a fitted model on a growing sample."""
-    counts = sorted_sizes(sizes)
+    counts = np.unique(checked_sizes("sizes", sizes))
     rows, earlier_rows = draw_samples(truth, int(counts[-1]), 30, rng)
     fixed = fit(truth.dag, earlier_rows, equivalent_sample_size=5)
     log_probabilities = row_log_probabilities(fixed, rows)

@@ -12,9 +12,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_count, check_strength
+from pgm_core.errors import InputError, Seed, check_count, check_strength, checked_sizes, checks_types
 from pgm_core.evaluation.calibration import Calibration, calibration_sums, confusion_sums
-from pgm_core.evaluation.prediction import Losses, loss_moments, mean_losses, means_and_errors
+from pgm_core.evaluation.prediction import Losses, loss_moments, mean_losses, means_and_errors, moments_of, row_losses
 from pgm_core.evaluation.weighted_rows import WeightedRows, weighted_rows, weighted_sums
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.path_fit import PathFit
@@ -27,7 +27,7 @@ from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.elimination import Factor
 from pgm_core.models.network import Network
-from pgm_core.models.posterior import Predictor, logarithms
+from pgm_core.models.posterior import Predictor, batches, logarithms
 from pgm_core.models.queries import checked_task
 from pgm_core.models.variables import Floats, Integers
 
@@ -75,6 +75,7 @@ class ClassificationCurve:
         return pd.concat([about, losses, steps], axis=1)
 
 
+@checks_types
 def classification_curve(
     truth: Network,
     target: str,
@@ -117,6 +118,7 @@ class Sharpening:
         return pd.concat([pd.DataFrame(about), losses], axis=1)
 
 
+@checks_types
 def sharpening_curve(
     truth: Network,
     target: str,
@@ -175,6 +177,7 @@ class ClassifierLearningCurves:
         return self.losses.to_frame().set_index(index).reset_index()
 
 
+@checks_types
 def classifier_learning_curves(
     truth: Network,
     target: str,
@@ -187,11 +190,7 @@ def classifier_learning_curves(
     executor: Executor | None = None,
 ) -> ClassifierLearningCurves:
     """Learn the three kinds from ever longer beginnings of one sample, and repeat on other samples."""
-    sizes = tuple(train_sizes) if isinstance(train_sizes, Iterable) else ()
-    if not sizes:
-        raise InputError(f"train_sizes must list at least one size, such as [100, 1000], not {train_sizes!r}.")
-    for size in sizes:
-        check_count("Each of train_sizes", size, least=1)
+    sizes = checked_sizes("train_sizes", train_sizes)
     targets, features = checked_task(truth.states, [target])
     everything = Predictor(logarithms(truth.factors(truth.variables)), targets, features)  # as a classifier looks
     rows, floor, floor_error = rows_and_floor(truth, [everything])
@@ -207,14 +206,33 @@ def _replicate_losses(
 ) -> Floats:
     """The axes are [training, validation, true or standard error; loss; size; kind]."""
     longest, validation = draw_samples(truth, max(sizes), n_validation, seed)
+    # The three sources share many rows, so a model predicts each distinct row of their pool once.
+    parts = (rows.codes, validation.codes, longest.codes)
+    pool = Dataset(truth.states, {name: np.concatenate([part[name] for part in parts]) for name in truth.variables})
+    first, kinds = pool.distinct_rows()
+    distinct, start_of_train = pool.take(first), len(pool) - len(longest)
+    of_truth, of_validation, of_train = np.split(kinds, [len(rows.weights), start_of_train])
     by_size = []
     for size in sizes:
-        train = longest.take(slice(size))
-        grown = classifier_path(train, target)
-        steps = [grown.n_edges[n_parents] for n_parents in CLASSIFIERS.values()]
-        predictors, of_kind = path_predictors(
-            PathFit(grown.path, train, equivalent_sample_size=strength), [target], steps
-        )
-        empirical = [mean_losses(predictors, weighted_rows(data, predictors))[0] for data in (train, validation)]
-        by_size.append(np.array([*empirical, *mean_losses(predictors, rows)])[..., of_kind])
+        predictors, of_kind = _three_kinds(longest.take(slice(size)), target, strength)
+        losses = _losses_by_row(predictors, distinct.take(slice(kinds[: start_of_train + size].max() + 1)))
+        empirical = [losses.take(own, axis=-1).mean(axis=-1).T for own in (of_train[:size], of_validation)]
+        moments = np.array([moments_of(own, rows.weights) for own in losses.take(of_truth, axis=-1)])
+        by_size.append(np.array([*empirical, *means_and_errors(moments, rows.n_rows)])[..., of_kind])
     return np.stack(by_size, axis=2)
+
+
+def _three_kinds(train: Dataset, target: str, strength: float) -> tuple[list[Predictor], Integers]:
+    """The distinct predictors among the kinds of classifier, and which of them each kind is."""
+    grown = classifier_path(train, target)
+    steps = [grown.n_edges[n_parents] for n_parents in CLASSIFIERS.values()]
+    return path_predictors(PathFit(grown.path, train, equivalent_sample_size=strength), [target], steps)
+
+
+def _losses_by_row(predictors: Sequence[Predictor], data: Dataset) -> Floats:
+    """The axes are predictor, loss and row."""
+    losses = np.empty((len(predictors), len(Losses._fields), len(data)))
+    for batch, evidence in batches(predictors, data.codes, len(data)):
+        labels = {name: data.codes[name][batch] for name in predictors[0].targets}
+        losses[..., batch] = [row_losses(predictor.posterior(evidence), labels) for predictor in predictors]
+    return losses

@@ -11,7 +11,7 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import Seed, check_count, check_strength, generator
+from pgm_core.errors import Seed, check_count, check_strength, checks_types, generator
 from pgm_core.evaluation.divergence import entropy
 from pgm_core.evaluation.estimate import SampledTruth
 from pgm_core.evaluation.likelihood import ZeroCell
@@ -74,7 +74,8 @@ class ComplexityCurve:
         )
 
 
-def draw_samples(truth: Network, n_train: int, n_validation: int, rng: Seed) -> tuple[Dataset, Dataset]:
+@checks_types
+def draw_samples(truth: Network, n_train: int, n_validation: int, rng: Seed = None) -> tuple[Dataset, Dataset]:
     """Training and validation rows, from separate streams: resizing one leaves the other as it is."""
     check_count("n_train", n_train, least=1)
     check_count("n_validation", n_validation, least=1)
@@ -82,6 +83,7 @@ def draw_samples(truth: Network, n_train: int, n_validation: int, rng: Seed) -> 
     return truth.sample(n_train, rng=train_rng), truth.sample(n_validation, rng=validation_rng)
 
 
+@checks_types
 def complexity_curve(
     truth: Network, n_train: int, n_validation: int, *, equivalent_sample_size: float = 1.0, rng: Seed = None
 ) -> ComplexityCurve:
@@ -122,6 +124,7 @@ class ComplexityReplicates:
         return pd.concat([frame.assign(replicate=index) for index, frame in enumerate(self.frames)], ignore_index=True)
 
 
+@checks_types
 def complexity_replicates(
     truth: Network,
     n_train: int,

@@ -9,11 +9,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import Seed, check_strength
-from pgm_core.experiments.complexity import complexity_curve
-from pgm_core.experiments.path_fit import extended
+from pgm_core.errors import Seed, check_strength, checked_sizes, checks_types
+from pgm_core.experiments.complexity import draw_samples
+from pgm_core.experiments.path_fit import PathFit, extended
 from pgm_core.experiments.replicates import replicate_seeds, run_pieces
-from pgm_core.experiments.sample_size import sorted_sizes
+from pgm_core.learning.path import greedy_path
 from pgm_core.models.network import Network
 from pgm_core.models.variables import Floats, Integers
 
@@ -38,6 +38,7 @@ class ComplexityMap:
         )
 
 
+@checks_types
 def complexity_map(
     truth: Network,
     train_sizes: Sequence[int],
@@ -49,7 +50,7 @@ def complexity_map(
 ) -> ComplexityMap:
     """Grow a path of models anew at each sample size."""
     check_strength("equivalent_sample_size", equivalent_sample_size)
-    sizes = sorted_sizes(train_sizes)
+    sizes = np.unique(checked_sizes("train_sizes", train_sizes))
     pieces = itertools.product(replicate_seeds(n_replicates, rng), sizes.tolist())
     curves = run_pieces(partial(_kl_curve, truth, equivalent_sample_size), pieces, executor)
     n_steps = max(map(len, curves))
@@ -60,4 +61,5 @@ def complexity_map(
 
 def _kl_curve(truth: Network, strength: float, piece: tuple[int, int]) -> Floats:
     seed, size = piece
-    return complexity_curve(truth, size, 1, equivalent_sample_size=strength, rng=seed).kl
+    train, _ = draw_samples(truth, size, 1, seed)
+    return PathFit(greedy_path(train), train, equivalent_sample_size=strength).kl(truth)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_known
+from pgm_core.errors import InputError, Seed, check_known, checks_types
 from pgm_core.evaluation.graphs import shd
 from pgm_core.experiments.complexity import draw_samples
-from pgm_core.experiments.graph_fit import GraphFit, count_parameters
+from pgm_core.experiments.graph_fit import GraphFit
 from pgm_core.learning.scores import FamilyScorer, standard_penalty
 from pgm_core.learning.search.constraints import Constraints
 from pgm_core.learning.search.learn import check_method, learn_structure, search
@@ -23,6 +23,7 @@ from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.equivalence import equivalence_class
 from pgm_core.models.network import Network
+from pgm_core.models.variables import count_parameters
 
 LIGHT_PENALTIES = (0.0, 0.25, 0.5)  # below AIC's 1; above it, each rung doubles
 
@@ -64,6 +65,7 @@ class SearchReplay:
         return self.result.to_frame().assign(shd=self.shd, kl=np.array(self.kl, dtype=float))
 
 
+@checks_types
 def search_replay(
     truth: Network,
     n_train: int,
@@ -127,13 +129,14 @@ class PenaltyPath:
             {
                 "penalty": self.penalties,
                 "n_edges": [len(dag.edges) for dag in self.dags],
-                "n_parameters": [count_parameters(dag, self.train.states) for dag in self.dags],
+                "n_parameters": [count_parameters(self.train.states, dag.parents) for dag in self.dags],
                 "shd": self.shd,
                 "kl": np.array(self.kl, dtype=float),
             }
         )
 
 
+@checks_types
 def penalty_path(
     truth: Network,
     n_train: int,

@@ -2,6 +2,7 @@
 
 import math
 
+from pgm_core.errors import checks_types
 from pgm_core.evaluation.likelihood import family_log_loss
 from pgm_core.learning.parameters import estimate_table
 from pgm_core.learning.path import MAX_TABLE_CELLS
@@ -12,6 +13,7 @@ from pgm_core.models.variables import free_parameters
 WEAK = 1 / (2 * 100)  # nats per parameter: by the d/2M law, what a parameter costs at 100 rows
 
 
+@checks_types
 def simpler_graph(truth: Network) -> DAG:
     """The true graph without its weak edges, and at least without its weakest."""
     parents = {variable: list(own) for variable, own in truth.dag.parents.items()}
@@ -39,6 +41,7 @@ def simpler_graph(truth: Network) -> DAG:
     return DAG(truth.variables, [edge for edge in truth.dag.edges if edge in worth])
 
 
+@checks_types
 def denser_graph(truth: Network) -> DAG:
     """The true graph with up to two needless parents for each variable: those just before it in the order."""
     order, edges = truth.dag.topological_order, list(truth.dag.edges)

@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_strength
+from pgm_core.errors import InputError, Seed, check_strength, check_type, checks_types
 from pgm_core.evaluation.divergence import check_same_variables, entropy
 from pgm_core.evaluation.graphs import shd
 from pgm_core.evaluation.likelihood import family_log_loss
@@ -22,7 +22,7 @@ from pgm_core.models.dataset import Dataset
 from pgm_core.models.equivalence import PDAG, equivalence_class
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import States, distinct_names, free_parameters
+from pgm_core.models.variables import count_parameters, distinct_names
 
 
 class GraphFit:
@@ -42,10 +42,6 @@ class GraphFit:
 
     def kl(self, graph: DAG | PDAG) -> float:
         return max(self.log_loss(graph, self.truth) - self.entropy, 0.0)
-
-
-def count_parameters(dag: DAG, states: States) -> int:
-    return sum(free_parameters(states, family) for family in _families(dag))
 
 
 def _families(graph: DAG | PDAG) -> list[tuple[str, ...]]:
@@ -70,6 +66,7 @@ class JudgedGraphs:
         return pd.DataFrame(self.columns)
 
 
+@checks_types
 def judge_graphs(
     truth: Network,
     dags: Sequence[DAG],
@@ -80,16 +77,17 @@ def judge_graphs(
     rng: Seed = None,
 ) -> JudgedGraphs:
     """Fit each graph to one sample, and give its losses, BIC, exact KL and distance from the true graph."""
-    if not isinstance(dags, Sequence) or not all(isinstance(dag, DAG) for dag in dags):
-        raise InputError("dags must be a list of DAGs. For one graph, pass [dag].")
+    dags = tuple(dags)
     for dag in dags:
+        check_type("Each of dags", dag, DAG)
         check_same_variables(truth.variables, dag.variables)
     train, validation = draw_samples(truth, n_train, n_validation, rng)
     columns = _judge(truth, dags, train, validation, equivalent_sample_size, ["bic"])
     true_class = equivalence_class(truth.dag)
-    return JudgedGraphs(tuple(dags), train, validation, columns | {"shd": tuple(shd(dag, true_class) for dag in dags)})
+    return JudgedGraphs(dags, train, validation, columns | {"shd": tuple(shd(dag, true_class) for dag in dags)})
 
 
+@checks_types
 def hypothesis_space(
     truth: Network,
     n_train: int,
@@ -129,7 +127,7 @@ def _judge(
     fitted = GraphFit(truth, train, strength)
     columns = {
         "n_edges": tuple(len(dag.edges) for dag in dags),
-        "n_parameters": tuple(count_parameters(dag, truth.states) for dag in dags),
+        "n_parameters": tuple(count_parameters(truth.states, dag.parents) for dag in dags),
         "train_log_loss": tuple(fitted.log_loss(dag, train) for dag in dags),
         "validation_log_loss": tuple(fitted.log_loss(dag, validation) for dag in dags),
         "kl": tuple(map(fitted.kl, dags)),

@@ -13,11 +13,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
-from pgm_core.errors import Seed, TooLargeError, check_count, check_strength, generator
+from pgm_core.errors import Seed, TooLargeError, check_count, check_strength, checked_sizes, checks_types, generator
 from pgm_core.evaluation.likelihood import stacked_log_loss
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.replicates import replicate
-from pgm_core.experiments.sample_size import sorted_sizes
 from pgm_core.learning.parameters import estimate_rows
 from pgm_core.models.network import Network
 from pgm_core.models.variables import MAX_CELLS, Floats, Integers, as_rows
@@ -39,15 +38,17 @@ class Optimism:
         return pd.DataFrame({"n_candidates": self.n_candidates, **scores, "n_infinite": self.n_infinite})
 
 
+@checks_types
 def guesser_optimism(n_candidates: Sequence[int], n_validation: int = 30) -> Optimism:
     """Candidates that toss a coin for each yes-or-no label. The winner's expected accuracy is exact."""
     check_count("n_validation", n_validation, least=1)
-    counts = sorted_sizes(n_candidates)
+    counts = np.unique(checked_sizes("n_candidates", n_candidates))
     at_most = bdtr(np.arange(n_validation), n_validation, 0.5)  # the binomial P(at most j right)
     best = (1 - at_most ** counts[:, None]).sum(axis=1)  # E[best] = Σ P(best > j)
     return Optimism("accuracy", counts, best / n_validation, np.full(len(counts), 0.5), np.zeros_like(counts))
 
 
+@checks_types
 def refit_optimism(
     truth: Network,
     n_candidates: Sequence[int],
@@ -62,7 +63,7 @@ def refit_optimism(
     """Candidates that are the true graph fitted to bootstrap resamples of one training set, over many splits."""
     check_strength("equivalent_sample_size", equivalent_sample_size)
     check_count("n_train", n_train, least=1)
-    counts = sorted_sizes(n_candidates)
+    counts = np.unique(checked_sizes("n_candidates", n_candidates))
     if counts[-1] * max(n_train, *(table.size for table in truth.tables.values())) > MAX_CELLS:
         raise TooLargeError(f"{counts[-1]:,} refits on {n_train:,} rows are too many. Use fewer candidates or rows.")
     split = partial(_winners, truth, counts, n_train, n_validation, equivalent_sample_size)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_count, check_known, generator
+from pgm_core.errors import InputError, Seed, check_count, check_known, checks_types, generator
 from pgm_core.evaluation.prediction import prediction_losses
 from pgm_core.experiments.path_fit import PathFit
 from pgm_core.experiments.selection import Rules, Selection, held_out_rows, select_model
@@ -24,6 +24,7 @@ class Split:
     test: Dataset
 
 
+@checks_types
 def split_rows(data: Dataset, test_share: float = 0.2, *, max_rows: int | None = None, rng: Seed = None) -> Split:
     """Seal a random share of the rows. Of the others, keep at most `max_rows`, also at random."""
     streams = generator(rng)
@@ -45,6 +46,7 @@ class DataCurve:
         return self.selection.to_frame()
 
 
+@checks_types
 def data_curve(train: Dataset, test: Dataset, rules: Rules | None = None, *, rng: Seed = None) -> DataCurve:
     """Grow a path of models on the training rows, and let every method choose among them."""
     rules = rules or Rules()
@@ -65,6 +67,7 @@ class ColumnPrediction:
         return self.frame.copy()
 
 
+@checks_types
 def predict_column(
     data: Dataset, target: str, *, validation_share: float = 0.25, equivalent_sample_size: float = 1.0, rng: Seed = None
 ) -> ColumnPrediction:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import TooLargeError, check_known
+from pgm_core.errors import TooLargeError, check_known, checks_types
 from pgm_core.evaluation.prediction import Losses, mean_losses, only
 from pgm_core.evaluation.weighted_rows import WeightedRows, rows_or_sample, weighted_rows
 from pgm_core.experiments.complexity import ComplexityCurve
@@ -48,6 +48,7 @@ class PredictionLosses:
         return pd.DataFrame(dict(zip(columns, np.broadcast_arrays(*columns.values()), strict=True)))
 
 
+@checks_types
 def prediction_curve(
     truth: Network, curve: ComplexityCurve, targets: Iterable[str], *, decision: str = "map"
 ) -> PredictionLosses:

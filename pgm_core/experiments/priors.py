@@ -11,9 +11,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_strength
+from pgm_core.errors import InputError, Seed, check_strength, checks_types
 from pgm_core.evaluation.divergence import check_same_variables, entropy
-from pgm_core.evaluation.likelihood import ZeroCell, log_loss_by_variable, stacked_log_loss, worst_zero_cell
+from pgm_core.evaluation.likelihood import (
+    ZeroCell,
+    log_loss_by_variable,
+    most_probable,
+    stacked_log_loss,
+    worst_zero_cell,
+)
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.learning.parameters import estimate_rows, fit
 from pgm_core.learning.path import first_best
@@ -61,6 +67,7 @@ class PriorCurve:
         return pd.DataFrame({"equivalent_sample_size": self.strengths, **losses})
 
 
+@checks_types
 def prior_curve(
     truth: Network,
     dag: DAG,
@@ -97,5 +104,5 @@ def prior_curve(
         validation_log_loss=shares[1].sum(axis=0),
         risk_shares=shares[2],
         least_shares=np.array(list(least_shares.values())),
-        zero_cell=max(filter(None, zero_cells), key=lambda cell: cell.probability, default=None),
+        zero_cell=most_probable(zero_cells),
     )

@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_count, check_known, generator
+from pgm_core.errors import InputError, Seed, check_known, checked_sizes, checks_types, generator
 from pgm_core.evaluation.graphs import compare_graphs
 from pgm_core.experiments.discovery import draw_visible
 from pgm_core.experiments.replicates import replicate
-from pgm_core.learning.scores import check_rows
 from pgm_core.learning.search.learn import check_method, learn_structure
 from pgm_core.learning.search.result import SearchResult
 from pgm_core.models.dag import Edge
@@ -25,7 +24,7 @@ from pgm_core.models.variables import Floats, distinct_names
 
 MEASURES = ("shd", "precision", "recall", "n_edges")
 
-Learner = Callable[[Dataset], SearchResult]
+Search = Callable[[Dataset], SearchResult]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +50,7 @@ class RecoveryCurve:
         return frame.astype({"shd": int, "n_edges": int}).reset_index()
 
 
+@checks_types
 def recovery_curve(
     truth: Network,
     train_sizes: Sequence[int],
@@ -64,13 +64,11 @@ def recovery_curve(
     executor: Executor | None = None,
 ) -> RecoveryCurve:
     """Run each method at each size. Within a replicate all see the same rows, and a larger sample extends a smaller."""
-    methods, sizes = distinct_names("method", methods), tuple(train_sizes) if np.iterable(train_sizes) else ()
-    if not methods or not sizes:
-        raise InputError("Give a list of at least one method, and a list of at least one training size.")
+    methods, sizes = distinct_names("method", methods), checked_sizes("train_sizes", train_sizes)
+    if not methods:
+        raise InputError("methods must list at least one method, such as ['hill_climb'].")
     for method in methods:
         check_method(method, len(truth.variables))
-    for size in sizes:
-        check_count("A training size", size, least=1)
     learn = partial(
         learn_structure, score=score, equivalent_sample_size=equivalent_sample_size, significance=significance
     )
@@ -85,7 +83,7 @@ def recovery_curve(
     return RecoveryCurve(methods, sizes, np.array(measures))
 
 
-def _measure(truth: Network, n_train: int, learn: Learner, seed: int) -> tuple[float, ...]:
+def _measure(truth: Network, n_train: int, learn: Search, seed: int) -> tuple[float, ...]:
     train, true_dag = draw_visible(truth, n_train, None, seed)
     dag = learn(train).dag
     comparison = compare_graphs(dag, true_dag)
@@ -119,6 +117,7 @@ class EdgeConfidence:
         return pd.DataFrame(self.edges, columns=list(EdgeShares._fields))
 
 
+@checks_types
 def edge_confidence(
     data: Dataset,
     method: str = "hill_climb",
@@ -132,7 +131,7 @@ def edge_confidence(
 
     It needs no truth. `options` go to `learn_structure` (Friedman, Goldszmidt and Wyner, 1999).
     """
-    check_rows(data)
+    data.check_has_rows()
     check_method(method, len(data.variables))
     learn = partial(learn_structure, method=method, **options)
     classes = replicate(partial(_resampled_class, data, learn), n_replicates, rng, executor)
@@ -149,5 +148,5 @@ def edge_confidence(
     return EdgeConfidence(tuple(sorted(edges, key=lambda edge: (-edge.confidence, edge))), n_replicates)
 
 
-def _resampled_class(data: Dataset, learn: Learner, seed: int) -> PDAG:
+def _resampled_class(data: Dataset, learn: Search, seed: int) -> PDAG:
     return equivalence_class(learn(data.take(generator(seed).integers(len(data), size=len(data)))).dag)

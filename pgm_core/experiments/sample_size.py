@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_count, check_strength
+from pgm_core.errors import InputError, Seed, check_strength, check_type, checked_sizes, checks_types
 from pgm_core.evaluation.divergence import entropy, kl_divergence
 from pgm_core.evaluation.empirical import empirical_losses
 from pgm_core.evaluation.likelihood import stacked_log_loss
@@ -81,6 +81,7 @@ class LearningCurves:
         )
 
 
+@checks_types
 def learning_curve(
     truth: Network,
     dag: DAG,
@@ -93,11 +94,11 @@ def learning_curve(
 ) -> LearningCurve:
     """Fit one graph to samples of each size. Within a replicate, a larger sample extends a smaller one."""
     learners = {"": Learner(dag, equivalent_sample_size)}
-    return learning_curves(truth, learners, train_sizes, n_replicates=n_replicates, rng=rng, executor=executor).curves[
-        ""
-    ]
+    found = learning_curves(truth, learners, train_sizes, n_replicates=n_replicates, rng=rng, executor=executor)
+    return found.curves[""]
 
 
+@checks_types
 def learning_curves(
     truth: Network,
     learners: Mapping[str, Learner],
@@ -108,9 +109,12 @@ def learning_curves(
     executor: Executor | None = None,
 ) -> LearningCurves:
     """`learning_curve` for several learners at once."""
-    sizes = sorted_sizes(train_sizes)
-    for _, strength in learners.values():
-        check_strength("equivalent_sample_size", strength)
+    sizes = np.unique(checked_sizes("train_sizes", train_sizes))
+    if not learners:
+        raise InputError("learners is empty. Give at least one, such as {'true': Learner(truth.dag)}.")
+    for learner in learners.values():
+        check_type("Each of learners", learner, Learner)
+        check_strength("equivalent_sample_size", learner.equivalent_sample_size)
     limits = {name: _limit(truth, dag) for name, (dag, _) in learners.items()}
     losses = np.array(
         replicate(partial(_one_sample, truth, list(learners.values()), sizes), n_replicates, rng, executor)
@@ -124,15 +128,6 @@ def learning_curves(
     )
 
 
-def sorted_sizes(train_sizes: Sequence[int]) -> Integers:
-    """The distinct sample sizes in rising order."""
-    if np.ndim(train_sizes) != 1 or not len(train_sizes):
-        raise InputError("train_sizes must list at least one sample size, such as [100, 1000].")
-    for size in train_sizes:
-        check_count("Each of train_sizes", size, least=1)
-    return np.unique(train_sizes)
-
-
 def _limit(truth: Network, dag: DAG | None) -> tuple[float, float]:
     """The number of parameters, and the KL that remains with infinite data."""
     if dag is None:
@@ -144,7 +139,7 @@ def _limit(truth: Network, dag: DAG | None) -> tuple[float, float]:
 def _one_sample(truth: Network, learners: list[Learner], sizes: Integers, seed: int) -> list[tuple[Floats, Floats]]:
     """Each learner's training loss and KL at each size. Rows are counted once, in the stretch where they arrive."""
     sample, floor = truth.sample(int(sizes[-1]), rng=seed), entropy(truth)
-    stretches = np.repeat(np.arange(len(sizes)), np.diff(sizes, prepend=0))
+    stretches = np.repeat(np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))), np.diff(sizes, prepend=0))
     families = dict.fromkeys(dag.family(variable) for dag, _ in learners if dag for variable in dag.variables)
     counts = {family: sample.counts_by_group(family, stretches, len(sizes)).cumsum(axis=0) for family in families}
 

@@ -4,14 +4,14 @@ One wrong pixel fails a whole image, so the 0/1 loss is near 1 for every model. 
 apart: a model in which neighbouring labels agree can overrule a pixel that misreads.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from pgm_core.catalog.street import CLASSES, LABELS, PIXELS, SIDE, STREET_GRAPHS, street_network
-from pgm_core.errors import Seed, TooLargeError, check_count
+from pgm_core.errors import Seed, TooLargeError, check_count, checks_types
+from pgm_core.evaluation.estimate import standard_error
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.learning.parameters import fit
 from pgm_core.models.dataset import Dataset
@@ -45,13 +45,14 @@ class Segmentation:
         for model, decision in self.predictions:
             wrong = self.wrong(model, decision)
             row = {"model": model, "decision": decision, "n_parameters": self.n_parameters[model]}
-            for loss, values in {"zero_one_loss": wrong > 0, "hamming_loss": wrong}.items():
+            for loss, values in {"zero_one_loss": np.sign(wrong), "hamming_loss": wrong}.items():
                 row[loss] = values.mean()
-                row[f"{loss}_standard_error"] = values.std(ddof=1) / math.sqrt(len(values))
+                row[f"{loss}_standard_error"] = standard_error(values)
             rows.append(row)
         return pd.DataFrame(rows)
 
 
+@checks_types
 def segment_street(
     n_train: int = 200,
     n_test: int = 200,

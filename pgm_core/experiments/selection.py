@@ -14,8 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pgm_core.errors import InputError, Seed, check_count, check_strength, generator
-from pgm_core.evaluation.divergence import entropy
+from pgm_core.errors import InputError, Seed, check_count, check_strength, checks_types, generator
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.path_fit import PathFit, extended, path_scores
 from pgm_core.experiments.replicates import replicate
@@ -54,6 +53,7 @@ class Selection:
         return pd.DataFrame({"n_edges": range(len(self.path)), "n_parameters": self.path.n_parameters, **criteria})
 
 
+@checks_types
 def select_model(data: Dataset, rules: Rules | None = None, *, rng: Seed = None) -> Selection:
     """Let every method pick a number of edges."""
     rules = rules or Rules()
@@ -134,6 +134,7 @@ class SelectionTrial:
         )
 
 
+@checks_types
 def selection_trial(
     truth: Network, n_train: int, rules: Rules | None = None, *, n_test: int = 200, rng: Seed = None
 ) -> SelectionTrial:
@@ -143,9 +144,7 @@ def selection_trial(
     data, test = draw_samples(truth, n_train, n_test, streams)
     selection = select_model(data, rules, rng=streams)
     models = PathFit(selection.path, data, equivalent_sample_size=rules.equivalent_sample_size)
-    return SelectionTrial(
-        selection, data, models.log_loss(test), np.maximum(models.log_loss(truth) - entropy(truth), 0)
-    )
+    return SelectionTrial(selection, data, models.log_loss(test), models.kl(truth))
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +161,7 @@ class SelectionReplicates:
         return self.frame.copy()
 
 
+@checks_types
 def selection_replicates(
     truth: Network,
     n_train: int,

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pgm_core.catalog.greenhouse import CANDIDATES, TARGET, greenhouse_network
-from pgm_core.errors import Seed, generator
+from pgm_core.errors import Seed, checks_types, generator
 from pgm_core.evaluation.divergence import kl_divergence
 from pgm_core.evaluation.graphs import shd
 from pgm_core.evaluation.likelihood import log_loss
@@ -34,6 +34,7 @@ class ThreeGoals:
         return self.frame.copy()
 
 
+@checks_types
 def three_goals(n_rows: int = 300, *, rng: Seed = None) -> ThreeGoals:
     """Fit the four candidates to one sample of the greenhouse, and judge them by each goal."""
     truth, streams = greenhouse_network(), generator(rng)

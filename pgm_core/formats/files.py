@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from pgm_core.errors import InputError
+from pgm_core.errors import InputError, checks_types
 from pgm_core.formats.bif import read_bif, write_bif
 from pgm_core.formats.content import (
     BIF,
@@ -61,6 +61,7 @@ def read_network(path: str | PathLike[str]) -> Network:
     return parse_network(read_bytes(path), Path(path).name)
 
 
+@checks_types
 def save_network(network: Network, path: str | PathLike[str]) -> None:
     """Write a network to a .bif or .xmlbif file, in UTF-8."""
     content = network_bytes(network, Path(path).suffix)

@@ -14,14 +14,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgm_core.errors import check_count, check_known
+from pgm_core.errors import check_count, check_known, checks_types
 from pgm_core.learning.parameters import fit
 from pgm_core.learning.path import MAX_TABLE_CELLS, TIE, ModelPath, first_best
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats
+from pgm_core.models.variables import Floats, free_parameters
 
 # For each kind, how many other features a feature may have as parents.
 CLASSIFIERS = {"naive_bayes": 0, "tan": 1, "general": 3}
@@ -39,6 +39,7 @@ class ClassifierPath:
         return self.path.dag(self.n_edges[CLASSIFIERS[kind]])
 
 
+@checks_types
 def learn_classifier(
     train: Dataset, target: str, kind: str = "naive_bayes", *, equivalent_sample_size: float = 1.0
 ) -> Network:
@@ -74,7 +75,7 @@ def _best_tree(scorer: FamilyScorer, target: str, features: list[str]) -> dict[E
     """Prim's algorithm, from the first feature. An edge gains M · I(parent; child | target) in either direction."""
     if len(features) < 2:
         return {}
-    columns = [scorer.data.variables.index(name) for name in features]
+    columns = [scorer.counter.position[name] for name in features]
     gain = np.array([_gains(scorer, name, [target])[columns] for name in features])
     everyone = np.arange(len(features))
     joined, best_parent = everyone == 0, np.zeros_like(everyone)
@@ -90,15 +91,14 @@ def _best_tree(scorer: FamilyScorer, target: str, features: list[str]) -> dict[E
 
 def _further_parents(scorer: FamilyScorer, parents: dict[str, list[str]], joined: list[str]) -> dict[Edge, float]:
     """For each feature, the earlier one that gains the most likelihood per added parameter, if its table has room."""
-    states = scorer.data.states
-    column = {name: index for index, name in enumerate(scorer.data.variables)}
+    states, column = scorer.data.states, scorer.counter.position
     chosen = {}
     for position, child in enumerate(joined):
         n_cells = math.prod(len(states[name]) for name in (*parents[child], child))
         room = MAX_TABLE_CELLS // n_cells
         options = [name for name in joined[:position] if name not in parents[child] and 1 < len(states[name]) <= room]
         if options and len(states[child]) > 1:
-            n_parameters = n_cells - n_cells // len(states[child])
+            n_parameters = free_parameters(states, (*parents[child], child))
             added = np.array([n_parameters * (len(states[name]) - 1) for name in options])
             value = _gains(scorer, child, parents[child])[[column[name] for name in options]] / added
             chosen[options[first_best(value)], child] = value.max()
@@ -107,4 +107,4 @@ def _further_parents(scorer: FamilyScorer, parents: dict[str, list[str]], joined
 
 def _gains(scorer: FamilyScorer, child: str, parents: list[str]) -> Floats:
     """The log-likelihood that each variable would add as one more parent."""
-    return scorer.with_each_parent(child, parents) - scorer.family(child, parents)
+    return scorer.likelihood_gains([scorer.counter.position[name] for name in (*parents, child)])

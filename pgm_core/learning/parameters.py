@@ -10,13 +10,14 @@ With α = 0 this is the maximum-likelihood estimate N(x, u) / N(u).
 
 import numpy as np
 
-from pgm_core.errors import check_strength
+from pgm_core.errors import check_strength, checks_types
 from pgm_core.models.dag import DAG
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
 from pgm_core.models.variables import Floats, Integers, table_shape
 
 
+@checks_types
 def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Network:
     """Estimate every table of the graph. A strength of 0 gives maximum likelihood.
 
@@ -26,10 +27,8 @@ def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Net
     families = [dag.family(variable) for variable in dag.variables]
     for family in families:
         table_shape(source.states, family)  # refuse before any table is counted
-    tables = {
-        family[-1]: estimate_table(source.marginal(family), equivalent_sample_size / source.n_rows)
-        for family in families
-    }
+    prior_weight = equivalent_sample_size / max(source.n_rows, 1)  # a source with no rows refuses to answer
+    tables = {family[-1]: estimate_table(source.marginal(family), prior_weight) for family in families}
     return Network(dag, {variable: source.states[variable] for variable in dag.variables}, tables)
 
 
@@ -41,7 +40,7 @@ def estimate_table(joint: Floats, prior_weight: float) -> Floats:
 def estimate_rows(counts: Floats | Integers, imaginary: float | Floats) -> Floats:
     """Add the imaginary count to each cell, and scale each row to sum to one. A row with nothing in it is uniform."""
     weights = counts + imaginary
-    totals = weights.sum(axis=-1, keepdims=True)
+    totals = np.add.reduce(weights, axis=-1, keepdims=True)
     if isinstance(imaginary, float) and imaginary > 0:
         return weights / totals
     return np.divide(weights, totals, out=np.full(weights.shape, 1 / weights.shape[-1]), where=totals > 0)

@@ -5,12 +5,14 @@ so each graph can express all that the one before it can, and maximum likelihood
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
-from pgm_core.errors import InputError, check_count
+from pgm_core.errors import InputError, check_count, checks_types
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.dataset import Dataset
@@ -38,14 +40,16 @@ class ModelPath:
             raise InputError(f"The path has no step {step}. Choose one from 0 to {len(self) - 1}.")
         return DAG(self.states, self.edges[: step % len(self)])
 
-    def families(self, variable: str) -> dict[int, tuple[str, ...]]:
+    def families(self, variable: str) -> Mapping[int, tuple[str, ...]]:
         """The variable's family at step 0, and at each step that gives it a parent."""
-        parents: tuple[str, ...] = ()
-        families: dict[int, tuple[str, ...]] = {0: (variable,)}
+        return self._families[variable]
+
+    @cached_property
+    def _families(self) -> dict[str, dict[int, tuple[str, ...]]]:
+        families: dict[str, dict[int, tuple[str, ...]]] = {variable: {0: (variable,)} for variable in self.states}
         for step, (parent, child) in enumerate(self.edges, start=1):
-            if child == variable:
-                parents += (parent,)
-                families[step] = (*parents, variable)
+            own = families[child]
+            own[step] = (*own[max(own)][:-1], parent, child)
         return families
 
     @property
@@ -59,6 +63,7 @@ class ModelPath:
         return np.array(list(accumulate(added)))
 
 
+@checks_types
 def greedy_path(train: Dataset, *, max_edges: int | None = None, max_cells: int = MAX_TABLE_CELLS) -> ModelPath:
     """Grow a graph edge by edge, by default to three edges a variable, with no table over `max_cells` cells."""
     names = train.variables
@@ -77,12 +82,10 @@ def greedy_path(train: Dataset, *, max_edges: int | None = None, max_cells: int 
         n_cells, n_states = counter.n_cells(family), counter.sizes[child]
         allowed = can_be_parent <= max_cells // n_cells
         allowed[family] = False
-        if n_states == 1 or not allowed.any():
+        if n_states == 1 or not np.count_nonzero(allowed):
             return np.full(len(names), -np.inf)
-        fits = scorer.fit_with_each_parent(counter.against_all(family).reshape(n_cells // n_states, n_states, -1))
-        # A parent taken a second time changes nothing, and so gives the present fit.
-        present = fits[family[0]] if parents[child] else scorer.fit(counter.table(family)[np.newaxis])
-        return np.where(allowed, (fits - present) / (extra_states * (n_cells - n_cells // n_states)), -np.inf)
+        n_added = extra_states * (n_cells - n_cells // n_states)
+        return np.where(allowed, scorer.likelihood_gains(family) / n_added, -np.inf)
 
     value = np.column_stack([value_of_each_parent(child) for child in range(len(names))])  # [parent, child]
     reaches = np.eye(len(names), dtype=bool)  # [a, b]: a directed path leads from a to b

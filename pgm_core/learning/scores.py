@@ -21,7 +21,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import gammaln, xlogy
 
-from pgm_core.errors import InputError, check_known, check_strength
+from pgm_core.errors import InputError, check_known, check_strength, checks_types
 from pgm_core.learning.counting import CandidateCounter
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
@@ -32,6 +32,7 @@ MOST_STATES_IN_PAIRS = 1500  # in all variables together; beyond that, `fit_of_e
 MANY_CONFIGURATIONS = 16  # from here, it pays to look for those that never occur
 
 
+@checks_types
 def score(dag: DAG, data: Dataset, score: str = "bic", *, equivalent_sample_size: float = 1.0) -> float:
     """How well the graph explains the data, in nats."""
     return FamilyScorer(data, score, equivalent_sample_size=equivalent_sample_size).graph(dag)
@@ -50,7 +51,7 @@ class FamilyScorer:
         check_strength("equivalent_sample_size", equivalent_sample_size)
         if score == "bdeu" and equivalent_sample_size == 0:
             raise InputError("The BDeu score is undefined at prior strength 0. Use a strength above 0, or BIC.")
-        check_rows(data)
+        data.check_has_rows()
         self.data = data
         self.score = score
         self.equivalent_sample_size = equivalent_sample_size
@@ -81,11 +82,20 @@ class FamilyScorer:
         n_parameters = len(counts) * (counts.shape[1] - 1) * self.counter.n_states
         return self.fit_with_each_parent(counts) - self.penalty * n_parameters
 
+    def likelihood_gains(self, family: Sequence[int]) -> Floats:
+        """For a likelihood score, what each variable would add to `fit` as one more parent. Members are positions."""
+        counts = self.counter.against_all(family)
+        fits = self.fit_with_each_parent(counts.reshape(-1, self.counter.sizes[family[-1]], counts.shape[-1]))
+        if len(family) > 1:
+            return fits - fits[family[0]]  # a parent taken a second time changes nothing, and so gives the present fit
+        return fits - self.fit(self.counter.table(family)[np.newaxis])
+
     def fit(self, counts: Integers) -> float:
         """A family's score before its penalty. The axes of `counts` are configuration and child."""
         per_cell = self.imaginary_rows(counts.size)
-        totals = counts.sum(axis=1)
-        return float(self.terms(counts, per_cell).sum() - self.terms(totals, per_cell * counts.shape[1]).sum())
+        by_cell = self.terms(counts.ravel(), per_cell)
+        by_row = self.terms(np.add.reduce(counts, axis=1), per_cell * counts.shape[1])
+        return float(np.add.reduce(by_cell) - np.add.reduce(by_row))
 
     def fit_with_each_parent(self, counts: Integers) -> Floats:
         """`fit` with each variable as one more parent. The last axis of `counts` runs over all their states."""
@@ -138,8 +148,3 @@ class FamilyScorer:
 def standard_penalty(score: str, n_rows: int) -> float:
     """The price per free parameter, in nats, that a score charges."""
     return {"aic": 1.0, "bic": math.log(n_rows) / 2}.get(score, 0.0)
-
-
-def check_rows(data: object) -> None:
-    if not isinstance(data, Dataset) or not len(data):
-        raise InputError("A score needs a Dataset with at least one row. Sample one, or use Dataset.from_frame.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
-from pgm_core.errors import InputError, check_known
+from pgm_core.errors import InputError, check_known, checks_types
 from pgm_core.models.variables import distinct_names
 
 Edge = tuple[str, str]
@@ -16,6 +16,7 @@ class DAG:
     ('Rain', 'Wet')
     """
 
+    @checks_types
     def __init__(self, variables: Iterable[str], edges: Iterable[Edge] = ()) -> None:
         self.variables = distinct_names("variable", variables)
         for variable in self.variables:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pgm_core.errors import InputError, check_known
+from pgm_core.errors import InputError, check_known, checks_types
 from pgm_core.models.variables import (
     Floats,
     Integers,
@@ -18,6 +18,7 @@ from pgm_core.models.variables import (
     cell_index,
     declared_states,
     distinct_names,
+    known_variables,
     table_shape,
 )
 
@@ -35,13 +36,14 @@ class Dataset:
         self.n_rows = len(next(iter(codes.values()), ()))
 
     @classmethod
+    @checks_types
     def from_frame(cls, frame: pd.DataFrame, *, states: Mapping[str, Iterable[object]] | None = None) -> Self:
         """Read one variable per column, every cell as text.
 
         A column's states are those in `states`, or else its categories, or else its values in sorted order.
         """
-        if not isinstance(frame, pd.DataFrame) or frame.columns.empty:
-            raise InputError("A data set needs a pandas DataFrame with at least one column.")
+        if frame.columns.empty:
+            raise InputError("A data set needs at least one column. Add one to the data frame.")
         names = distinct_names("column", map(str, frame.columns))
         columns = {
             name: _encode(name, column, (states or {}).get(name))
@@ -69,15 +71,17 @@ class Dataset:
             digest.update(self.codes[variable].tobytes())
         return digest.hexdigest()
 
+    def check_has_rows(self) -> None:
+        if not self.n_rows:
+            raise InputError("The data set has no rows. Give it at least one.")
+
     def take(self, rows: slice | Integers | NDArray[np.bool_]) -> Self:
         """Some of the rows. The states stay, whether or not they still occur."""
         return type(self)(self.states, {name: column[rows] for name, column in self.codes.items()})
 
     def select(self, variables: Iterable[str]) -> Self:
         """Some of the columns."""
-        names = distinct_names("variable", variables)
-        for name in names:
-            check_known("variable", name, self.states)
+        names = known_variables(variables, self.states)
         return type(self)({name: self.states[name] for name in names}, {name: self.codes[name] for name in names})
 
     def with_states(self, states: States) -> Self:
@@ -99,7 +103,8 @@ class Dataset:
         """How many rows fall in each cell of the table over `variables`."""
         shape = table_shape(self.states, variables)
         if not variables or math.prod(shape) > min(64, self.n_rows // 500):
-            return np.bincount(self.cells(variables), minlength=math.prod(shape)).reshape(shape)
+            cells = cell_index([self.codes[name] for name in variables], shape, self.n_rows)
+            return np.bincount(cells, minlength=math.prod(shape)).reshape(shape)
         # A small table over many rows: intersecting sets of rows handles 64 rows per machine word.
         rows = self.row_sets(variables[0])
         for name in variables[1:]:
@@ -109,9 +114,8 @@ class Dataset:
     def counts_by_group(self, family: Sequence[str], groups: Integers, n_groups: int) -> Integers:
         """A family's counts within each group of rows, such as a fold. The axes are group, parents and child."""
         shape = table_shape(self.states, family)
-        index = np.multiply(groups, math.prod(shape), dtype=np.intp)
-        index += self.cells(family)
-        return np.bincount(index, minlength=n_groups * math.prod(shape)).reshape(n_groups, -1, shape[-1])
+        cells = cell_index([groups, *(self.codes[name] for name in family)], (n_groups, *shape), self.n_rows)
+        return np.bincount(cells, minlength=n_groups * math.prod(shape)).reshape(n_groups, -1, shape[-1])
 
     def distinct_rows(self) -> tuple[Integers, Integers]:
         """Where each distinct row first occurs, and for every row which distinct row it is."""
@@ -127,8 +131,7 @@ class Dataset:
 
     def marginal(self, variables: Sequence[str]) -> Floats:
         """The empirical distribution of `variables`: the share of rows in each cell."""
-        if not self.n_rows:
-            raise InputError("The data set has no rows. Give it at least one.")
+        self.check_has_rows()
         return self.counts(variables) / self.n_rows
 
     def row_sets(self, variable: str) -> NDArray[np.uint64]:

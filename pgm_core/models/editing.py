@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pgm_core.errors import check_count, check_known
+from pgm_core.errors import check_count, check_known, checks_types
 from pgm_core.models.dag import DAG
 from pgm_core.models.network import Network, checked_table
 from pgm_core.models.variables import table_shape
 
 
+@checks_types
 def with_parents(network: Network, variable: str, parents: Sequence[str]) -> Network:
     """A new parent makes no difference until the table is edited. A removed one's rows are averaged."""
     check_known("variable", variable, network.states)
@@ -23,6 +24,7 @@ def with_parents(network: Network, variable: str, parents: Sequence[str]) -> Net
     return Network(dag, network.states, {**network.tables, variable: repeated})
 
 
+@checks_types
 def with_table(network: Network, variable: str, rows: ArrayLike) -> Network:
     """Replace one table, given as rows with the last parent changing fastest."""
     check_known("variable", variable, network.states)
@@ -30,6 +32,7 @@ def with_table(network: Network, variable: str, rows: ArrayLike) -> Network:
     return Network(network.dag, network.states, {**network.tables, variable: table})
 
 
+@checks_types
 def top_of(network: Network, n_variables: int) -> Network:
     """The first variables in topological order. They include all their own parents, so their joint is unchanged."""
     check_count("n_variables", n_variables, least=1)

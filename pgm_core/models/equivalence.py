@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from pgm_core.errors import InputError
+from pgm_core.errors import InputError, checks_types
 from pgm_core.models.dag import DAG, Edge
 
 
@@ -37,14 +37,13 @@ class PDAG:
         return frozenset(self.variables), frozenset(self.directed), frozenset(map(frozenset, self.undirected))
 
 
+@checks_types
 def equivalence_class(dag: DAG) -> PDAG:
     """The class of a DAG (its CPDAG): keep the colliders' arrows, then add every arrow that they force.
 
     >>> equivalence_class(DAG(["A", "B", "C", "D"], [("A", "B"), ("B", "D"), ("C", "D")]))
     PDAG(variables=('A', 'B', 'C', 'D'), directed=(('B', 'D'), ('C', 'D')), undirected=(('A', 'B'),))
     """
-    if not isinstance(dag, DAG):
-        raise InputError(f"Expected a DAG, not a {type(dag).__name__}. For a network or a search result, pass .dag.")
     graph = Orientation(dag.variables, dag.edges)
     for child, parents in dag.parents.items():
         for one, other in combinations(parents, 2):

@@ -14,15 +14,33 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike
 
-from pgm_core.errors import InputError, Seed, TooLargeError, check_known
+from pgm_core.errors import InputError, Seed, TooLargeError, check_known, checks_types
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.elimination import Factor, eliminate, elimination_order, factor_marginals, sizes_of, with_axes
-from pgm_core.models.sampling import forward_sample
-from pgm_core.models.variables import Floats, States, declared_states, distinct_names, free_parameters, table_shape
+from pgm_core.models.elimination import (
+    Factor,
+    eliminate,
+    elimination_order,
+    factor_marginals,
+    product,
+    remove_variables,
+    sizes_of,
+    with_axes,
+)
+from pgm_core.models.sampling import forward_sample, ticket_runs
+from pgm_core.models.variables import (
+    Floats,
+    Integers,
+    States,
+    count_parameters,
+    declared_states,
+    distinct_names,
+    table_shape,
+)
 
 ROW_SUM_TOLERANCE = 0.01  # published tables are rounded
 MAX_CELLS_IN_ONE_PASS = 2**21
+FEW_CELLS = 2**18  # so many are summed sooner than a better order is found
 
 Definition = tuple[Iterable[str], Sequence[str], ArrayLike]
 
@@ -44,6 +62,7 @@ class Network:
             table.setflags(write=False)  # marginals are cached by content
 
     @classmethod
+    @checks_types
     def from_tables(cls, definitions: Mapping[str, Definition]) -> Self:
         """Build a network from {variable: (states, parents, rows)}, the last parent changing fastest.
 
@@ -55,6 +74,9 @@ class Network:
         """
         if not definitions:
             raise InputError("The network has no variables. Define at least one.")
+        for name, definition in definitions.items():
+            if not isinstance(definition, tuple | list) or len(definition) != 3:
+                raise InputError(f"Define {name} by three things: (states, parents, rows).")
         states = {name: declared_states(name, own) for name, (own, _, _) in definitions.items()}
         parents = {name: distinct_names(f"parent of {name}", own) for name, (_, own, _) in definitions.items()}
         dag = DAG(states, [(parent, name) for name in states for parent in parents[name]])
@@ -64,7 +86,7 @@ class Network:
     @property
     def n_parameters(self) -> int:
         """The number of free parameters, d."""
-        return sum(free_parameters(self.states, self.dag.family(variable)) for variable in self.variables)
+        return count_parameters(self.states, self.dag.parents)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -81,7 +103,7 @@ class Network:
 
     def sample(self, n_rows: int, *, rng: Seed = None) -> Dataset:
         """Draw independent rows. With the same seed, a larger sample begins with the smaller one."""
-        return Dataset(self.states, forward_sample(self.dag, self.tables, n_rows, rng))
+        return Dataset(self.states, forward_sample(self.dag, self._ticket_runs, n_rows, rng))
 
     def factors(self, variables: Iterable[str]) -> list[Factor]:
         """The tables that the joint of `variables` depends on. All others sum to one."""
@@ -102,6 +124,10 @@ class Network:
         """Refuse now if any of the network's own families is beyond exact inference, not after all the others."""
         if not family_marginals(self):
             _plan_each_family(self)
+
+    @cached_property
+    def _ticket_runs(self) -> dict[str, list[Integers]]:
+        return {name: ticket_runs(table) for name, table in self.tables.items()}
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
@@ -132,8 +158,8 @@ class Network:
         )
 
 
-def _bytes_held(tables: Floats | dict[str, Floats]) -> int:
-    return 500 + (sum(map(_bytes_held, tables.values())) if isinstance(tables, dict) else tables.nbytes)
+def _bytes_held(answer: object) -> int:
+    return 500 + (sum(map(_bytes_held, answer.values())) if isinstance(answer, dict) else getattr(answer, "nbytes", 0))
 
 
 # Every sample from one truth asks it about much the same families.
@@ -143,7 +169,13 @@ _LOCK = threading.Lock()
 
 @cached(_MARGINALS, key=lambda network, variables: (network.fingerprint, variables), lock=_LOCK)
 def cached_marginal(network: Network, variables: tuple[str, ...]) -> Floats:
-    return _read_only(eliminate(network.factors(variables), variables))
+    factors, order = network.factors(variables), _whole_order(network)
+    sizes = sizes_of(factors)
+    steps = {name: n_cells for name, n_cells in order.items() if name in sizes and name not in variables}
+    # In the whole network's order, a step grows by the kept variables at most. If that is small, skip the planning.
+    if order and sum(steps.values()) * math.prod(sizes[name] for name in variables) <= FEW_CELLS:
+        return _read_only(product(remove_variables(factors, steps, variables), variables))
+    return _read_only(eliminate(factors, variables))
 
 
 @cached(_MARGINALS, key=lambda network: network.fingerprint, lock=_LOCK)
@@ -152,15 +184,21 @@ def family_marginals(network: Network) -> dict[str, Floats]:
 
     Then they are better asked one by one, since each needs only its own ancestors.
     """
-    factors = network.factors(network.variables)
-    try:
-        order = elimination_order([factor.variables for factor in factors], sizes_of(factors))
-    except TooLargeError:
-        return {}
-    if sum(order.values()) + sum(factor.values.size for factor in factors) > MAX_CELLS_IN_ONE_PASS:
+    factors, order = network.factors(network.variables), _whole_order(network)
+    if not order or sum(order.values()) + sum(factor.values.size for factor in factors) > MAX_CELLS_IN_ONE_PASS:
         return {}
     joints = zip(factors, factor_marginals(factors, order), strict=True)
     return {family[-1]: _read_only(with_axes(joint, family)) for (family, _), joint in joints}
+
+
+@cached(_MARGINALS, key=lambda network: (network.fingerprint,), lock=_LOCK)
+def _whole_order(network: Network) -> dict[str, int]:
+    """The plan to eliminate every variable, or nothing if that is beyond exact inference."""
+    factors = network.factors(network.variables)
+    try:
+        return elimination_order([factor.variables for factor in factors], sizes_of(factors))
+    except TooLargeError:
+        return {}
 
 
 @cached(LRUCache(maxsize=64), key=lambda network: network.fingerprint, lock=_LOCK)

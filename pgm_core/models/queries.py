@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from pgm_core.errors import InputError, TooLargeError, check_known
+from pgm_core.errors import InputError, TooLargeError, check_known, checks_types
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.posterior import DECISIONS, NO_DECISION, Evidence, Posterior, Predictor
@@ -21,6 +21,7 @@ from pgm_core.models.variables import States, distinct_names, table_shape
 Names = tuple[str, ...]
 
 
+@checks_types
 def query(
     model: Network, variables: Iterable[str], *, evidence: Mapping[str, object] | None = None
 ) -> "pd.Series[float]":
@@ -39,6 +40,7 @@ def query(
     return pd.Series(weights / weights.sum(), _state_index(model.states, targets), name="probability", copy=False)
 
 
+@checks_types
 def map_query(
     model: Network, variables: Iterable[str], *, evidence: Mapping[str, object] | None = None
 ) -> dict[str, str]:
@@ -50,6 +52,7 @@ def map_query(
     return {name: model.states[name][best[name].item()] for name in targets}
 
 
+@checks_types
 def predict(
     model: Network,
     data: Dataset,
@@ -69,6 +72,7 @@ def predict(
     return Dataset({name: model.states[name] for name in targets}, codes).to_frame()
 
 
+@checks_types
 def predict_probabilities(
     model: Network, data: Dataset, targets: Iterable[str], *, features: Iterable[str] | None = None
 ) -> pd.DataFrame:
@@ -96,8 +100,6 @@ def checked_task(states: States, targets: Iterable[str], features: Iterable[str]
 
 def shared_states(states: States, source: Source, variables: Iterable[str]) -> States:
     """The states of these variables, all of which the source must have."""
-    if not isinstance(source, Dataset | Network):
-        raise InputError("The rows must come from a Dataset or a Network. For a data frame, use Dataset.from_frame.")
     shared = {name: states[name] for name in variables}
     if missing := [name for name in shared if name not in source.states]:
         raise InputError(f"The data has no {missing[0]}. Add it, or name the observed variables with features=[...].")
@@ -119,8 +121,7 @@ def _own_index(variable: str, states: Names) -> "pd.Index[str]":
 def _posteriors(
     model: Network, data: Dataset, targets: Iterable[str], features: Iterable[str] | None
 ) -> tuple[Names, Iterable[Posterior]]:
-    if not isinstance(data, Dataset) or not len(data):
-        raise InputError("Prediction needs a Dataset with at least one row. Sample one, or use Dataset.from_frame.")
+    data.check_has_rows()
     targets, features = checked_task(model.states, targets, features)
     data = data.with_states(shared_states(model.states, data, features))
     return targets, Predictor.of(model, targets, features).posteriors(data.codes, len(data))
@@ -129,8 +130,6 @@ def _posteriors(
 def _checked_case(
     model: Network, variables: Iterable[str], evidence: Mapping[str, object] | None
 ) -> tuple[Names, dict[str, str]]:
-    if not isinstance(evidence, Mapping | None):
-        raise InputError(f"Give the evidence as a dictionary from variable to state, not as {evidence!r}.")
     observed = {name: str(state) for name, state in (evidence or {}).items()}
     targets, _ = checked_task(model.states, variables, observed)
     for name, state in observed.items():

@@ -6,7 +6,7 @@ import numpy as np
 
 from pgm_core.errors import Seed, TooLargeError, check_count, generator
 from pgm_core.models.dag import DAG
-from pgm_core.models.variables import Floats, Integers, cell_index
+from pgm_core.models.variables import Floats, Integers, as_rows, cell_index
 
 MAX_ROWS = 20_000_000
 MAX_SAMPLED_CELLS = 1_000_000_000
@@ -14,7 +14,12 @@ TICKETS = 2**31  # each draw is a lottery with this many tickets: whole numbers 
 STRETCH = 0x9E3779B97F4A7C15F39CC0605CEDC835  # the distance between independent streams in numpy's PCG64.jumped
 
 
-def forward_sample(dag: DAG, tables: Mapping[str, Floats], n_rows: int, rng: Seed) -> dict[str, Integers]:
+def ticket_runs(table: Floats) -> list[Integers]:
+    """Each state holds a run of tickets as long as its probability. For all but the last: its end in each row."""
+    return list(np.rint(as_rows(table).cumsum(axis=1).T[:-1] * TICKETS).astype(np.uint32, order="C"))
+
+
+def forward_sample(dag: DAG, runs: Mapping[str, list[Integers]], n_rows: int, rng: Seed) -> dict[str, Integers]:
     """Draw all rows at once, a column at a time.
 
     Each variable reads its own stretch of the random stream, so a larger sample begins with the smaller one.
@@ -30,18 +35,15 @@ def forward_sample(dag: DAG, tables: Mapping[str, Floats], n_rows: int, rng: See
         tickets = stream.random_raw(n_words).view(np.uint32)[:n_rows]
         tickets >>= 1
         stream.advance(STRETCH - n_words)
-        table = tables[variable]
-        table_rows = cell_index([columns[parent] for parent in dag.parents[variable]], table.shape[:-1], n_rows)
-        columns[variable] = _winning_states(table, table_rows, tickets)
+        parents = dag.parents[variable]
+        rows = cell_index([columns[name] for name in parents], [len(runs[name]) + 1 for name in parents], n_rows)
+        columns[variable] = _winning_states(runs[variable], rows.astype(np.intp) if parents else 0, tickets)
     return {variable: columns[variable] for variable in dag.variables}
 
 
-def _winning_states(table: Floats, table_rows: Integers, tickets: Integers) -> Integers:
-    """Each state holds a run of tickets as long as its probability. Find the run of each drawn ticket."""
-    n_states = table.shape[-1]
-    run_ends = np.rint(table.reshape(-1, n_states).cumsum(axis=1).T * TICKETS).astype(np.uint32)
-    states = np.zeros(len(tickets), dtype=np.min_scalar_type(n_states - 1))
-    rows = table_rows.astype(np.intp) if table.ndim > 1 else 0
-    for ends in run_ends[:-1]:
+def _winning_states(run_ends: list[Integers], rows: Integers | int, tickets: Integers) -> Integers:
+    """A ticket's state is the number of runs that end at or before it."""
+    states = np.zeros(len(tickets), dtype=np.min_scalar_type(len(run_ends)))
+    for ends in run_ends:
         states += (tickets >= ends.take(rows, mode="clip")).view(np.uint8)  # "clip" skips a slow bounds check
     return states

@@ -25,10 +25,23 @@ def distinct_names(kind: str, names: Iterable[str]) -> tuple[str, ...]:
     """Return the names as a tuple, refusing any that occurs twice."""
     if isinstance(names, str):
         raise InputError(f"Give each {kind} as an item of a list, such as [{names!r}], not as one string.")
-    names = tuple(names)
-    if len(set(names)) < len(names):
+    try:
+        names = tuple(names)
+        n_distinct = len(set(names))
+    except TypeError:
+        raise InputError(f"Give each {kind} by its name, as an item of one flat list.") from None
+    if n_distinct < len(names):
         [(repeated, _)] = Counter(names).most_common(1)
         raise InputError(f"The {kind} {repeated!r} occurs twice. Name each one once.")
+    return names
+
+
+def known_variables(variables: Iterable[str], states: States) -> tuple[str, ...]:
+    """Return the names as a tuple, refusing any that occurs twice or has no states."""
+    names = distinct_names("variable", variables)
+    for name in names:
+        if name not in states:
+            check_known("variable", name, states)
     return names
 
 
@@ -42,9 +55,7 @@ def declared_states(variable: str, states: Iterable[object]) -> tuple[str, ...]:
 
 def table_shape(states: States, variables: Sequence[str]) -> tuple[int, ...]:
     """Return the shape of the table over `variables`, or refuse a table too large to hold."""
-    for variable in distinct_names("variable", variables):
-        check_known("variable", variable, states)
-    shape = tuple(len(states[variable]) for variable in variables)
+    shape = tuple([len(states[name]) for name in known_variables(variables, states)])
     if math.prod(shape) > MAX_CELLS or len(shape) > 60:  # numpy allows 64 axes, even of length one
         raise TooLargeError(
             f"The table over {variables[-1]} and {len(variables) - 1} other variables is too large for exact work "
@@ -59,6 +70,11 @@ def free_parameters(states: States, family: Sequence[str]) -> int:
     return math.prod(len(states[parent]) for parent in parents) * (len(states[child]) - 1)
 
 
+def count_parameters(states: States, parents: Mapping[str, Sequence[str]]) -> int:
+    """The number of free parameters, d, of the graph that gives each variable these parents."""
+    return sum(free_parameters(states, (*own, child)) for child, own in parents.items())
+
+
 def as_rows(table: NDArray[Any]) -> NDArray[Any]:
     """A family's table with one row for each configuration of the parents."""
     return table.reshape(-1, table.shape[-1])
@@ -66,8 +82,12 @@ def as_rows(table: NDArray[Any]) -> NDArray[Any]:
 
 def cell_index(columns: Sequence[Integers], shape: Sequence[int], n_rows: int) -> Integers:
     """Number the cell of a table that each row falls in, the last column counting fastest."""
-    index = np.zeros(n_rows, dtype=np.min_scalar_type(math.prod(shape)))  # narrow integers are faster
-    for column, n_states in zip(columns, shape, strict=True):
-        index *= n_states
-        index += column
+    if not columns:
+        return np.zeros(n_rows, dtype=np.uint8)
+    index = columns[0]
+    if len(columns) > 1:
+        index = index.astype(np.min_scalar_type(math.prod(shape)))  # narrow integers are faster
+        for at in range(1, len(columns)):
+            index *= shape[at]
+            index += columns[at]
     return index

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from numbers import Real
 
-from pgm_core.errors import InputError, Seed, check_known, generator
+from pgm_core.errors import InputError, Seed, check_known, checks_types, generator
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.learning.search.chow_liu import chow_liu
 from pgm_core.learning.search.constraints import Constraints
@@ -21,6 +21,7 @@ from pgm_core.models.dataset import Dataset
 METHODS = ("hill_climb", "tabu", "order", "exact", "chow_liu", "pc")
 
 
+@checks_types
 def learn_structure(
     data: Dataset,
     method: str = "hill_climb",
