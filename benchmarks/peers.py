@@ -4,6 +4,7 @@ import gzip
 import logging
 import os
 import warnings
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
@@ -11,12 +12,15 @@ import pandas as pd
 import pyagrum as gum
 
 import pgm_core as pgm
+from benchmarks.timing import seconds
 from pgm_core.formats.bif import read_bif
 from pgm_core.models.network import cached_marginal
 
 os.environ["TQDM_DISABLE"] = "1"
 logging.getLogger("pgmpy").disabled = True
 warnings.simplefilter("ignore", FutureWarning)
+
+MANY_STATES, MANY_VARIABLES = "12 random variables of 12 states", "300 random variables of 2 states"
 
 
 def published_text(name: str) -> str:
@@ -26,8 +30,23 @@ def published_text(name: str) -> str:
 
 @cache
 def published(name: str) -> pgm.Network:
-    """A published network with its states renamed s0, s1, ..., so that no peer takes them for numbers."""
-    network = read_bif(published_text(name))
+    """A published network, with plain states."""
+    return with_plain_states(read_bif(published_text(name)))
+
+
+@cache
+def random_truth(n_variables: int, n_states: int) -> pgm.Network:
+    return with_plain_states(pgm.random_network(n_variables, n_variables * 4 // 3, n_states=n_states, rng=0))
+
+
+def truth_named(name: str) -> pgm.Network:
+    """A published network, or one such as "30 random variables of 8 states"."""
+    numbers = [int(word) for word in name.split() if word.isdigit()]
+    return random_truth(*numbers) if numbers else published(name)
+
+
+def with_plain_states(network: pgm.Network) -> pgm.Network:
+    """Rename the states s0, s1, ..., so that no peer takes them for numbers."""
     states = {variable: tuple(f"s{i}" for i in range(len(own))) for variable, own in network.states.items()}
     return pgm.Network(network.dag, states, network.tables)
 
@@ -63,6 +82,16 @@ def pgmpy_network(network: pgm.Network) -> object:
         columns = table.reshape(-1, n_states).T
         converted.add_cpds(TabularCPD(name, n_states, columns, parents, parent_sizes or None, state_names=states))
     return converted
+
+
+def agrum_seconds(work: Callable[[], object], *learners: gum.BNLearner) -> float:
+    """The better of one thread and pyAgrum's default of one per core."""
+    times = []
+    for n_threads in (1, gum.getNumberOfThreads()):
+        for learner in learners:
+            learner.setNumberOfThreads(n_threads)
+        times.append(seconds(work, budget=0.5))
+    return min(times)
 
 
 def agrum_learner(frame: pd.DataFrame, network: pgm.Network) -> gum.BNLearner:

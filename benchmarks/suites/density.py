@@ -8,7 +8,7 @@ import pyagrum as gum
 from scipy.special import xlogy
 
 import pgm_core as pgm
-from benchmarks.peers import agrum_network, pgmpy_network, published
+from benchmarks.peers import MANY_STATES, MANY_VARIABLES, agrum_network, pgmpy_network, published, truth_named
 from benchmarks.timing import Row, against, seconds
 from pgm_core.models.network import cached_marginal
 
@@ -53,8 +53,15 @@ def from_cold(work: partial[object]) -> float:
 
 
 def run() -> Iterator[Row]:
-    for name, n_rows in [("alarm", 10_000), ("alarm", 100), ("hepar2", 100_000), ("asia", 1_000_000)]:
-        truth = published(name)
+    for name, n_rows in [
+        ("alarm", 10_000),
+        ("alarm", 100),
+        ("hepar2", 100_000),
+        ("asia", 1_000_000),
+        (MANY_STATES, 10_000),
+        (MANY_VARIABLES, 1000),
+    ]:
+        truth = truth_named(name)
         yield against(
             f"Sample {name}, {n_rows:,} rows",
             seconds(partial(truth.sample, n_rows, rng=0)),
@@ -66,8 +73,8 @@ def run() -> Iterator[Row]:
         seconds(lambda: alarm.sample(10_000, rng=0).to_frame()),
         pgmpy=seconds(partial(pgmpy_network(alarm).simulate, 10_000, show_progress=False)),
     )
-    for name in ("asia", "alarm", "hepar2", "andes"):
-        truth = published(name)
+    for name in ("asia", "alarm", "hepar2", "andes", MANY_STATES):
+        truth = truth_named(name)
         peer = agrum_network(truth)
         np.testing.assert_allclose(pgm.entropy(truth), agrum_entropy(peer), rtol=1e-6)
         yield against(

@@ -42,6 +42,15 @@ def networks(folder: Path) -> Iterator[Row]:
             yield against(f"Load {path.name}", ours, pyAgrum=seconds(partial(gum.loadBN, str(path))))
 
 
+def saving(folder: Path) -> Iterator[Row]:
+    """pyAgrum writes fewer digits than a number has. We write them all."""
+    for name in ("alarm", "munin2"):
+        network = published(name)
+        for path in (folder / "saved.bif", folder / "saved.bifxml"):
+            peer = seconds(partial(gum.saveBN, agrum_network(network), str(path)))
+            yield against(f"Save {name}{path.suffix}", seconds(partial(pgm.save_network, network, path)), pyAgrum=peer)
+
+
 def agrum_save(network: pgm.Network, path: Path) -> None:
     gum.saveBN(agrum_network(network), str(path))
 
@@ -63,8 +72,10 @@ def tables(folder: Path) -> Iterator[Row]:
         data.to_frame().to_csv(path, index=False)
         np.testing.assert_array_equal(read_table(path, truth.states).counts(["Age"]), data.counts(["Age"]))
         times[n_rows] = seconds(partial(read_table, path), budget=3)
-        peer = seconds(partial(pd.read_csv, path, dtype=str), budget=3)
-        yield against(f"Read {n_rows:,} rows of 20 columns", times[n_rows], pandas=peer)
+        peers = {"pandas": seconds(partial(pd.read_csv, path, dtype="category"), budget=2)}
+        if n_rows <= 100_000:
+            peers["pyAgrum"] = seconds(partial(gum.BNLearner, str(path)))
+        yield against(f"Read {n_rows:,} rows of 20 columns as states", times[n_rows], **peers)
     growth = f"{times[1_000_000] / times[100_000]:.1f} times the time"
     yield Row("Read ten times the rows", f"{growth} ({duration(times[100_000])} to {duration(times[1_000_000])})")
     if sys.platform == "linux":
@@ -77,4 +88,5 @@ def tables(folder: Path) -> Iterator[Row]:
 def run() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         yield from networks(Path(folder))
+        yield from saving(Path(folder))
         yield from tables(Path(folder))

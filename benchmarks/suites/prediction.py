@@ -23,14 +23,22 @@ from pgm_core.models.queries import predict, query
 Case = tuple[str, dict[str, str]]  # a target and its evidence
 
 
-def agrum_predict(network: gum.BayesNet, rows: list[dict[str, str]], targets: Sequence[str]) -> list[list[int]]:
-    """One engine for all rows, so that it plans once. With all else observed, the joint MAP is the MPE."""
+def agrum_rows(
+    network: gum.BayesNet, rows: list[dict[str, str]], targets: Sequence[str]
+) -> Iterator[gum.LazyPropagation]:
+    """One engine for all rows, so that it plans once."""
     inference = gum.LazyPropagation(network)
     inference.setTargets(set(targets))
     inference.setEvidence(rows[0])
-    best = []
     for row in rows:
         inference.updateEvidence(row)
+        yield inference
+
+
+def agrum_predict(network: gum.BayesNet, rows: list[dict[str, str]], targets: Sequence[str]) -> list[list[int]]:
+    """With all else observed, the joint MAP is the MPE."""
+    best = []
+    for inference in agrum_rows(network, rows, targets):
         cell = inference.mpe() if len(targets) > 1 else inference.posterior(targets[0]).argmax()[0][0]
         best.append([cell[name] for name in targets])
     return best
@@ -49,8 +57,8 @@ def whole_data_set(targets: list[str]) -> Row:
         pyAgrum=seconds(agrum),
     )
     with redirect_stderr(io.StringIO()):  # its progress bar. All 10,000 rows would take it minutes.
-        by_pgmpy = seconds(partial(pgmpy_network(alarm).predict, features.head(300), n_jobs=1))
-    return row._replace(peer=f"{row.peer}, pgmpy {duration(by_pgmpy)} for only 300 rows")
+        by_pgmpy = seconds(partial(pgmpy_network(alarm).predict, features.head(100), n_jobs=1))
+    return row._replace(peer=f"{row.peer}, pgmpy {duration(by_pgmpy)} for only 100 rows")
 
 
 def random_cases(network: pgm.Network, n_observed: int) -> list[Case]:
@@ -83,13 +91,52 @@ def single_query(name: str, n_observed: int) -> Row:
 
     np.testing.assert_allclose(np.concatenate(ours()), np.concatenate(by_pgmpy()), atol=1e-9)
     by_agrum = seconds(lambda: [agrum_query(agrum, *case) for case in cases]) / len(cases)
-    task = f"One query on {name}, {n_observed} observed (the ratio is to pgmpy)"
-    row = against(task, seconds(ours) / len(cases), pgmpy=seconds(by_pgmpy) / len(cases))
-    return row._replace(peer=f"{row.peer}, pyAgrum {duration(by_agrum)}")
+    task = f"One query on {name}, {n_observed} observed"
+    return against(task, seconds(ours) / len(cases), pyAgrum=by_agrum, pgmpy=seconds(by_pgmpy) / len(cases))
 
 
-def agrum_joint(network: gum.BayesNet, variables: Sequence[str]) -> gum.Tensor:
+def single_map_query(name: str, n_observed: int) -> Row:
+    """The joint MAP of three variables. pyAgrum has no such query, so it takes the largest cell of their joint."""
+    network = published(name)
+    cases = [
+        ([target, *list(seen)[:2]], dict(list(seen.items())[2:]))
+        for target, seen in random_cases(network, n_observed + 2)
+    ]
+    agrum, pgmpy = agrum_network(network), VariableElimination(pgmpy_network(network))
+
+    def ours() -> list[dict[str, str]]:
+        return [pgm.map_query(network, targets, evidence=evidence) for targets, evidence in cases]
+
+    def by_agrum() -> list[dict[str, int]]:
+        return [agrum_joint(agrum, *case).argmax()[0][0] for case in cases]
+
+    assert ours() == [{name: f"s{state}" for name, state in best.items()} for best in by_agrum()]
+    return against(
+        f"One MAP query on {name}, 3 targets and {n_observed} observed",
+        seconds(ours) / len(cases),
+        pyAgrum=seconds(by_agrum) / len(cases),
+        pgmpy=seconds(lambda: [pgmpy.map_query(*case, show_progress=False) for case in cases]) / len(cases),
+    )
+
+
+def probabilities(name: str, n_rows: int) -> Row:
+    """One variable's posterior in each row, with half of the others observed."""
+    network = published(name)
+    data, target, features = network.sample(n_rows, rng=0), network.variables[0], network.variables[1::2]
+    rows, agrum = data.select(features).to_frame().to_dict("records"), agrum_network(network)
+    ours = partial(pgm.predict_probabilities, network, data, [target], features=features)
+
+    def by_agrum() -> list[list[float]]:
+        return [inference.posterior(target).tolist() for inference in agrum_rows(agrum, rows, [target])]
+
+    np.testing.assert_allclose(ours(), by_agrum(), atol=1e-6)
+    return against(f"Posteriors on {name}, half observed, {n_rows:,} rows", seconds(ours), pyAgrum=seconds(by_agrum))
+
+
+def agrum_joint(network: gum.BayesNet, variables: Sequence[str], evidence: dict[str, str] | None = None) -> gum.Tensor:
     inference = gum.VariableElimination(network)
+    if evidence:
+        inference.setEvidence(evidence)
     inference.addJointTarget(set(variables))
     return inference.jointPosterior(set(variables))
 
@@ -112,7 +159,9 @@ def experiments() -> Iterator[Row]:
     for task, work in {
         f"Prediction losses of {len(curve.path)} Alarm models": partial(prediction_curve, alarm, curve, ["LVFAILURE"]),
         "Topics: naive Bayes to a general network": partial(classification_curve, topics, TOPIC, 200, 1000, rng=0),
-        "Topics: one replicate of six sizes": partial(classifier_learning_curves, topics, TOPIC, n_replicates=1, rng=0),
+        "Topics: five replicates of six sizes": partial(
+            classifier_learning_curves, topics, TOPIC, n_replicates=5, rng=0
+        ),
         "Topics: sharpening": partial(sharpening_curve, topics, TOPIC, 200, 1000, rng=0),
         "Street: three models, two decisions, 200 images": partial(segment_street, rng=0),
     }.items():
@@ -125,6 +174,8 @@ def run() -> Iterator[Row]:
     sizes = [("asia", 2), ("insurance", 5), ("alarm", 0), ("alarm", 5), ("alarm", 30), ("hepar2", 10), ("andes", 20)]
     queries = [single_query(*size) for size in sizes]
     yield from queries
-    yield geometric_mean("One query: geometric mean against pgmpy", queries)
+    yield geometric_mean("One query: geometric mean", queries)
+    yield from (single_map_query(*size) for size in [("child", 3), ("alarm", 5), ("hepar2", 10)])
+    yield from (probabilities(*size) for size in [("child", 100), ("win95pts", 2000)])
     yield from map(dense_families, ["asia", "alarm", "hepar2"])
     yield from experiments()

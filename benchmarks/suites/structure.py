@@ -49,10 +49,15 @@ def agrum_pc(frame: pd.DataFrame, truth: pgm.Network) -> gum.BNLearner:
 def hill_climbing(name: str, n_rows: int, truth: pgm.Network | None = None) -> Row:
     truth = truth or published(name)
     data = truth.sample(n_rows, rng=0)
-    peer_time, found = theirs(partial(agrum_climber, data.to_frame(), truth))
-    peer_dag = pgm.DAG(truth.variables, [(truth.variables[a], truth.variables[b]) for a, b in found.arcs()])
-    row = against(f"Hill climbing on {name}, {n_rows:,} rows", ours(data, "hill_climb"), pyAgrum=peer_time)
-    own_score, peer_score = (pgm.score(dag, data) for dag in (learn_structure(data).dag, peer_dag))
+    learner = partial(agrum_climber, data.to_frame(), truth)
+    return with_scores(f"Hill climbing on {name}, {n_rows:,} rows", data, "hill_climb", learner)
+
+
+def with_scores(task: str, data: pgm.Dataset, method: str, learner: Callable[[], gum.BNLearner]) -> Row:
+    peer_time, found = theirs(learner)
+    peer_dag = pgm.DAG(data.variables, [(data.variables[a], data.variables[b]) for a, b in found.arcs()])
+    row = against(task, ours(data, method), pyAgrum=peer_time)
+    own_score, peer_score = (pgm.score(dag, data) for dag in (learn_structure(data, method).dag, peer_dag))
     return row._replace(ours=f"{row.ours}, BIC {own_score:,.0f}", peer=f"{row.peer}, BIC {peer_score:,.0f}")
 
 
@@ -84,6 +89,31 @@ def other_methods() -> Iterator[Row]:
     for name, data in samples.items():
         time_taken = ours(data.select(data.variables[:14]), "exact")
         yield Row(f"Exact search on 14 variables of {name}, 10,000 rows", duration(time_taken))
+
+
+def tabu_search(name: str, n_rows: int) -> Row:
+    """Each library's own default for the length of the list and for when to stop."""
+    truth = published(name)
+    data = truth.sample(n_rows, rng=0)
+
+    def learner() -> gum.BNLearner:
+        loaded = agrum_climber(data.to_frame(), truth)
+        loaded.useLocalSearchWithTabuList()
+        return loaded
+
+    return with_scores(f"Tabu search on {name}, {n_rows:,} rows", data, "tabu", learner)
+
+
+def tan(name: str, n_rows: int) -> Row:
+    from pgmpy.estimators import TreeSearch
+
+    data = published(name).sample(n_rows, rng=0)
+    frame, (target, root, *_) = data.to_frame(), data.variables
+    return against(
+        f"Learn a TAN classifier on {name}, {n_rows:,} rows, against the peer's graph alone",
+        seconds(lambda rows: pgm.learn_classifier(rows, target, "tan"), setup=partial(cold, data)),
+        pgmpy=seconds(lambda: TreeSearch(frame, root, n_jobs=1).estimate("tan", target, show_progress=False)),
+    )
 
 
 def recovery(name: str) -> Row:
@@ -137,4 +167,5 @@ def run() -> Iterator[Row]:
     yield hill_climbing("30 random variables of 8 states", 20_000, pgm.random_network(30, 40, n_states=8, rng=0))
     yield from whole_jobs()
     yield from other_methods()
+    yield from (tabu_search("child", 1000), tabu_search("alarm", 10_000), tan("child", 2000))
     yield from map(recovery, ("alarm", "insurance", "child"))
