@@ -15,7 +15,13 @@ Seed = int | np.random.Generator | None
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_IN_PLAIN_WORDS = {"Collection": "list", "Iterable": "list", "Mapping": "dictionary", "PathLike": "path", "str": "string"}
+_IN_PLAIN_WORDS = {
+    "Collection": "list",
+    "Iterable": "list",
+    "Mapping": "dictionary",
+    "PathLike": "path",
+    "str": "string",
+}
 _REMEDIES = {
     "DAG": "For a network or a search result, pass .dag.",
     "Dataset": "Get one from Dataset.from_frame(frame) or network.sample(n_rows).",

@@ -73,6 +73,7 @@ def bayes_error(truth: Network, targets: Iterable[str], *, features: Iterable[st
     return prediction_losses(truth, truth, targets, features=features, decision="marginal")
 
 
+@checks_types
 def prediction_losses(
     model: Network,
     source: Source,

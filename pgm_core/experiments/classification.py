@@ -214,8 +214,9 @@ def _replicate_losses(
     of_truth, of_validation, of_train = np.split(kinds, [len(rows.weights), start_of_train])
     by_size = []
     for size in sizes:
+        n_needed = kinds[: start_of_train + size].max() + 1  # kinds are numbered as they first appear
         predictors, of_kind = _three_kinds(longest.take(slice(size)), target, strength)
-        losses = _losses_by_row(predictors, distinct.take(slice(kinds[: start_of_train + size].max() + 1)))
+        losses = _losses_by_row(predictors, distinct.take(slice(n_needed)))
         empirical = [losses.take(own, axis=-1).mean(axis=-1).T for own in (of_train[:size], of_validation)]
         moments = np.array([moments_of(own, rows.weights) for own in losses.take(of_truth, axis=-1)])
         by_size.append(np.array([*empirical, *means_and_errors(moments, rows.n_rows)])[..., of_kind])

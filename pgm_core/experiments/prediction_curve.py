@@ -83,9 +83,10 @@ def path_predictors(
     path = models.path
     changes: dict[int, dict[str, Factor | None]] = {step: {} for step in range(len(path))}
     for variable, tables in models.tables.items():
-        for (step, family), table in zip(path.families(variable).items(), tables, strict=True):
-            matters = any(name in targets for name in family) or not table.all()
-            changes[step][variable] = logarithms([Factor(family, table)])[0] if matters else None
+        families = path.families(variable)
+        for step, factor in zip(families, logarithms(map(Factor, families.values(), tables)), strict=True):
+            matters = any(name in targets for name in factor.variables) or factor.values.min() == -np.inf
+            changes[step][variable] = factor if matters else None
 
     features = set(path.states) - set(targets)
     wanted = list(changes if steps is None else steps)

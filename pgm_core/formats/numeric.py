@@ -1,5 +1,6 @@
 """Numbers as people type them, and bins that hold about equally many rows."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from pgm_core.models.variables import Floats, Integers
 
+_DIGIT = re.compile(r"\d")
 _PLAIN = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$"
 _GROUPED = r"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?$"
 _NEARLY_A_NUMBER = "^[^A-Za-z]*[0-9０-９]"  # Unicode classes would take longer to compile than to run
@@ -27,6 +29,8 @@ def read_decimals(texts: pa.StringArray, *, separator: str | None, mark: str | N
 
     1,234 fits both. The comma is then the decimal mark only if semicolons separate the cells.
     """
+    if len(texts) < 100 and not _DIGIT.search("".join(texts.to_pylist())):  # a few words: Arrow's set-up costs more
+        return np.full(len(texts), np.nan), mark or "."
     is_plain = pc.match_substring_regex(texts, _PLAIN)
     if (
         mark != ","

@@ -64,7 +64,7 @@ def classifier_path(train: Dataset, target: str, *, max_parents: int = CLASSIFIE
         else:
             gains = _best_tree(scorer, target, list(parents))
             joined = [*list(parents)[:1], *(child for _, child in gains)]
-        for parent, child in sorted(gains, key=lambda edge: -round(gains[edge], 6)):
+        for parent, child in sorted(gains, key=lambda edge: -round(float(gains[edge]), 6)):
             parents[child].append(parent)
             edges.append((parent, child))
         n_edges.append(len(edges))
@@ -99,9 +99,10 @@ def _further_parents(scorer: FamilyScorer, parents: dict[str, list[str]], joined
         options = [name for name in joined[:position] if name not in parents[child] and 1 < len(states[name]) <= room]
         if options and len(states[child]) > 1:
             n_parameters = free_parameters(states, (*parents[child], child))
-            added = np.array([n_parameters * (len(states[name]) - 1) for name in options])
-            value = _gains(scorer, child, parents[child])[[column[name] for name in options]] / added
-            chosen[options[first_best(value)], child] = value.max()
+            at = np.array([column[name] for name in options])
+            value = _gains(scorer, child, parents[child])[at] / (n_parameters * (scorer.counter.n_states[at] - 1))
+            best = first_best(value)
+            chosen[options[best], child] = value[best]
     return chosen
 
 

@@ -14,7 +14,7 @@ from scipy.sparse import csc_array
 
 from pgm_core.errors import TooLargeError
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Integers, cell_index, table_shape
+from pgm_core.models.variables import Integers, cell_index
 
 BLOCK = 2**16 - 1  # so many rows can be counted in 16 bits
 MAX_INDICATORS = 1_000_000_000
@@ -40,11 +40,6 @@ class CandidateCounter:
         self._columns = [data.codes[variable] for variable in data.variables]
         self._count_type = np.min_scalar_type(len(data))  # narrow integers are faster to add
         self._memberships: dict[tuple[int, int], csc_array] = {}
-
-    def counts(self, variables: Sequence[str]) -> Integers:
-        """The table over `variables` with one more axis, which runs over every state of every variable."""
-        shape = table_shape(self.data.states, variables)
-        return self.against_all([self.position[variable] for variable in variables]).reshape(*shape, -1)
 
     def n_cells(self, members: Sequence[int]) -> int:
         return math.prod([self.sizes[member] for member in members])

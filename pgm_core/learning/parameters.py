@@ -12,6 +12,7 @@ import numpy as np
 
 from pgm_core.errors import check_strength, checks_types
 from pgm_core.models.dag import DAG
+from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
 from pgm_core.models.variables import Floats, Integers, table_shape
@@ -27,14 +28,17 @@ def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Net
     families = [dag.family(variable) for variable in dag.variables]
     for family in families:
         table_shape(source.states, family)  # refuse before any table is counted
-    prior_weight = equivalent_sample_size / max(source.n_rows, 1)  # a source with no rows refuses to answer
-    tables = {family[-1]: estimate_table(source.marginal(family), prior_weight) for family in families}
+    if isinstance(source, Dataset):
+        source.check_has_rows()
+        tables = {family[-1]: estimate_table(source.counts(family), equivalent_sample_size) for family in families}
+    else:  # beside infinitely many rows, the prior has no weight
+        tables = {family[-1]: estimate_table(source.marginal(family), 0) for family in families}
     return Network(dag, {variable: source.states[variable] for variable in dag.variables}, tables)
 
 
-def estimate_table(joint: Floats, prior_weight: float) -> Floats:
-    """Turn P(parents, child) into P̃(child | parents). The prior's weight is α / M: imaginary rows per real row."""
-    return estimate_rows(joint, prior_weight / joint.size)
+def estimate_table(counts: Floats | Integers, prior_weight: float) -> Floats:
+    """Turn N(parents, child) into P̃(child | parents). The prior's weight is α, or α / M for shares of rows."""
+    return estimate_rows(counts, prior_weight / counts.size)
 
 
 def estimate_rows(counts: Floats | Integers, imaginary: float | Floats) -> Floats:
@@ -42,5 +46,6 @@ def estimate_rows(counts: Floats | Integers, imaginary: float | Floats) -> Float
     weights = counts + imaginary
     totals = np.add.reduce(weights, axis=-1, keepdims=True)
     if isinstance(imaginary, float) and imaginary > 0:
-        return weights / totals
+        weights /= totals
+        return weights
     return np.divide(weights, totals, out=np.full(weights.shape, 1 / weights.shape[-1]), where=totals > 0)

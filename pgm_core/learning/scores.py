@@ -25,10 +25,11 @@ from pgm_core.errors import InputError, check_known, check_strength, checks_type
 from pgm_core.learning.counting import CandidateCounter
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.models.variables import Floats, Integers, as_rows, count_parameters, known_variables
 
 SCORES = ("log_likelihood", "aic", "bic", "bdeu", "k2")
 MOST_STATES_IN_PAIRS = 1500  # in all variables together; beyond that, `fit_of_each_pair` needs too much memory
+FEW_PARAMETERS = 5000
 MANY_CONFIGURATIONS = 16  # from here, it pays to look for those that never occur
 
 
@@ -64,23 +65,21 @@ class FamilyScorer:
 
     def graph(self, dag: DAG) -> float:
         """The score of a whole graph."""
-        return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
+        known_variables(dag.variables, self.data.states)
+        n_parameters = count_parameters(self.data.states, dag.parents)
+        if self.is_bayesian or not 0 < n_parameters <= FEW_PARAMETERS:
+            return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
+        # The likelihood has the same term in every table, so small ones are laid end to end and summed at once.
+        tables = [self.data.counts(dag.family(variable)) for variable in dag.variables]
+        cells = np.concatenate(tables, axis=None)
+        lengths = np.array([table.shape[-1] for table in tables]).repeat([table[..., 0].size for table in tables])
+        totals = np.add.reduceat(cells, lengths.cumsum() - lengths)
+        return float(xlogy(cells, cells).sum() - xlogy(totals, totals).sum()) - self.penalty * n_parameters
 
     def family(self, child: str, parents: Sequence[str]) -> float:
         """The score of one family."""
-        counts = self.data.counts([*parents, child])
-        counts = counts.reshape(-1, counts.shape[-1])
+        counts = as_rows(self.data.counts([*parents, child]))
         return self.fit(counts) - self.penalty * (counts.size - len(counts))
-
-    def with_each_parent(self, child: str, parents: Sequence[str]) -> Floats:
-        """For each variable of the data, the family's score with that variable as one more parent.
-
-        The entries for the child and for its present parents mean nothing.
-        """
-        counts = self.counter.counts([*parents, child])
-        counts = counts.reshape(-1, *counts.shape[-2:])
-        n_parameters = len(counts) * (counts.shape[1] - 1) * self.counter.n_states
-        return self.fit_with_each_parent(counts) - self.penalty * n_parameters
 
     def likelihood_gains(self, family: Sequence[int]) -> Floats:
         """For a likelihood score, what each variable would add to `fit` as one more parent. Members are positions."""

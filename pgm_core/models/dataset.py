@@ -150,15 +150,19 @@ class Dataset:
 
 
 def _encode(name: str, column: "pd.Series[Any]", states: Iterable[object] | None) -> tuple[tuple[str, ...], Integers]:
-    categorical = pd.Categorical(column)
-    if (categorical.codes < 0).any():
+    if states is None or isinstance(column.dtype, pd.CategoricalDtype):
+        categorical = pd.Categorical(column)
+        codes, values = categorical.codes, categorical.categories.array
+    else:  # the order is given, and pandas is slow to sort
+        codes, values = column.array.factorize()
+    if (codes < 0).any():
         raise InputError(
-            f"Column {name} has an empty cell in row {np.argmin(categorical.codes) + 1}. Fill it with a state such as "
+            f"Column {name} has an empty cell in row {np.argmin(codes) + 1}. Fill it with a state such as "
             "'missing'. If pandas read a state such as None or NA as empty, pass it keep_default_na=False."
         )
-    found = tuple(map(str, categorical.categories))
+    found = tuple(map(str, values.tolist()))
     declared = declared_states(name, dict.fromkeys(found) if states is None else states)
-    return declared, _recode(name, categorical.codes, found, declared)
+    return declared, _recode(name, codes, found, declared)
 
 
 def _recode(name: str, codes: Integers, found: Sequence[str], wanted: Sequence[str]) -> Integers:

@@ -66,8 +66,7 @@ def table_shape(states: States, variables: Sequence[str]) -> tuple[int, ...]:
 
 def free_parameters(states: States, family: Sequence[str]) -> int:
     """Count q(r - 1): each of a table's q rows has r entries, and they sum to one."""
-    *parents, child = family
-    return math.prod(len(states[parent]) for parent in parents) * (len(states[child]) - 1)
+    return math.prod([len(states[parent]) for parent in family[:-1]]) * (len(states[family[-1]]) - 1)
 
 
 def count_parameters(states: States, parents: Mapping[str, Sequence[str]]) -> int:

@@ -126,12 +126,12 @@ def test_an_executor_changes_no_number():
         (lambda: search_replay(COMMUTE, 10, hidden="rain"), "Did you mean 'Rain'"),
         (lambda: search_replay(COMMUTE, 0), "n_train must be"),
         (lambda: penalty_path(COMMUTE, 10, "pc"), "no penalty"),
-        (lambda: judge_graphs(COMMUTE, COMMUTE.dag, 10, 10), r"pass \[dag\]"),
+        (lambda: judge_graphs(COMMUTE, COMMUTE.dag, 10, 10), r"dags must be of the type list"),
         (lambda: judge_graphs(COMMUTE, [pgm.DAG(THREE)], 10, 10), "same variables"),
         (lambda: hypothesis_space(COMMUTE, 10, 10), "Name three"),
-        (lambda: recovery_curve(COMMUTE, []), "at least one training size"),
+        (lambda: recovery_curve(COMMUTE, []), "train_sizes must"),
         (lambda: recovery_curve(pgm.load_network("alarm"), [10], ["order", "exact"]), "at most 16 variables"),
-        (lambda: edge_confidence(COMMUTE), "needs a Dataset"),
+        (lambda: edge_confidence(COMMUTE), "data must be of the type Dataset"),
     ],
 )
 def test_bad_input_names_the_remedy(call, message):

@@ -8,6 +8,7 @@ from pytest import approx
 
 import pgm_core as pgm
 from pgm_core.learning.scores import SCORES, FamilyScorer
+from pgm_core.models.variables import as_rows
 from tests.brute_force import networks, rival, rows, seeds
 
 
@@ -36,8 +37,15 @@ def test_a_marginal_likelihood_predicts_each_row_from_those_before(truth, seed, 
 def test_scoring_all_new_parents_at_once_equals_scoring_each(truth, seed, name, size):
     scorer = FamilyScorer(truth.sample(size, rng=seed), name)
     child, parent, *others = truth.variables
-    expected = [scorer.family(child, [parent, other]) for other in others]
-    assert scorer.with_each_parent(child, [parent])[2:] == approx(expected, abs=1e-7)
+    expected = [scorer.fit(as_rows(scorer.data.counts([parent, other, child]))) for other in others]
+    counts = scorer.counter.against_all([1, 0]).reshape(len(truth.states[parent]), len(truth.states[child]), -1)
+    assert scorer.fit_with_each_parent(counts)[2:] == approx(expected, abs=1e-7)
+
+
+@given(networks(min_variables=3), seeds, st.sampled_from(SCORES))
+def test_a_graph_scores_the_sum_of_its_families(truth, seed, name):
+    scorer = FamilyScorer(truth.sample(50, rng=seed), name)
+    assert scorer.graph(truth.dag) == approx(sum(scorer.family(*family) for family in truth.dag.parents.items()))
 
 
 def test_equivalent_graphs_tie_under_every_score_but_k2():
