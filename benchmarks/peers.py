@@ -84,13 +84,14 @@ def pgmpy_network(network: pgm.Network) -> object:
     return converted
 
 
-def agrum_seconds(work: Callable[[], object], *learners: gum.BNLearner) -> float:
+def agrum_seconds(
+    work: Callable[..., object], *, setup: Callable[[], object] | None = None, budget: float = 0.5
+) -> float:
     """The better of one thread and pyAgrum's default of one per core."""
     times = []
     for n_threads in (1, gum.getNumberOfThreads()):
-        for learner in learners:
-            learner.setNumberOfThreads(n_threads)
-        times.append(seconds(work, budget=0.5))
+        gum.setNumberOfThreads(n_threads)
+        times.append(seconds(work, setup=setup, budget=budget))
     return min(times)
 
 

@@ -8,7 +8,15 @@ import pyagrum as gum
 from scipy.special import xlogy
 
 import pgm_core as pgm
-from benchmarks.peers import MANY_STATES, MANY_VARIABLES, agrum_network, pgmpy_network, published, truth_named
+from benchmarks.peers import (
+    MANY_STATES,
+    MANY_VARIABLES,
+    agrum_network,
+    agrum_seconds,
+    pgmpy_network,
+    published,
+    truth_named,
+)
 from benchmarks.timing import Row, against, seconds
 from pgm_core.models.network import cached_marginal
 
@@ -86,5 +94,5 @@ def run() -> Iterator[Row]:
     yield against(
         f"Alarm, 10,000 rows: a sweep of {len(sweep().path)} models with exact KL, against the peer's one model",
         from_cold(sweep),
-        pyAgrum=seconds(partial(agrum_whole_job, agrum_network(alarm), 10_000), budget=4),
+        pyAgrum=agrum_seconds(partial(agrum_whole_job, agrum_network(alarm), 10_000), budget=2),
     )

@@ -79,7 +79,7 @@ class Task:
         return against(
             f"Fit {self.where}",
             seconds(partial(pgm.fit, self.dag), setup=self.cold),
-            pyAgrum=agrum_seconds(agrum, self.learner),
+            pyAgrum=agrum_seconds(agrum),
             pgmpy=seconds(pgmpy, budget=0.3),
         )
 
@@ -89,7 +89,7 @@ class Task:
         return against(
             f"BIC {self.where}",
             seconds(partial(pgm.score, self.dag), setup=self.cold),
-            pyAgrum=agrum_seconds(agrum, self.learner),
+            pyAgrum=agrum_seconds(agrum),
             pgmpy=seconds(lambda fresh: fresh.score(self.pgmpy_graph), setup=scorer, budget=0.3),
         )
 
@@ -102,7 +102,7 @@ class Task:
         return against(
             f"Log-likelihood {self.where}",
             seconds(partial(pgm.log_likelihood, model), setup=self.cold, budget=0.5),
-            pyAgrum=agrum_seconds(agrum, self.learner),
+            pyAgrum=agrum_seconds(agrum),
             pgmpy=seconds(pgmpy, budget=0.3),
         )
 
@@ -125,7 +125,7 @@ class Task:
         return against(
             f"10-fold CV {self.where} (peers: ten times one fold)",
             seconds(ours, setup=self.cold),
-            pyAgrum=N_FOLDS * agrum_seconds(agrum, *loaded),
+            pyAgrum=N_FOLDS * agrum_seconds(agrum),
             pgmpy=N_FOLDS * seconds(pgmpy, budget=0.3),
         )
 

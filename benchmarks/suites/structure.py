@@ -9,7 +9,7 @@ import pandas as pd
 import pyagrum as gum
 
 import pgm_core as pgm
-from benchmarks.peers import agrum_learner, agrum_network, cold, published
+from benchmarks.peers import agrum_learner, agrum_network, agrum_seconds, cold, published
 from benchmarks.suites.density import agrum_whole_job, from_cold
 from benchmarks.timing import Row, against, duration, geometric_mean, seconds
 from pgm_core.evaluation.graphs import shd
@@ -26,7 +26,7 @@ def ours(data: pgm.Dataset, method: str, **options: object) -> float:
 def theirs(learner: Callable[[], gum.BNLearner]) -> tuple[float, gum.DAG]:
     """The time of a pyAgrum search whose rows are already loaded, and its graph."""
     found = []
-    return seconds(lambda loaded: found.append(loaded.learnDAG()), setup=learner), found[0]
+    return agrum_seconds(lambda loaded: found.append(loaded.learnDAG()), setup=learner), found[0]
 
 
 def agrum_climber(frame: pd.DataFrame, truth: pgm.Network) -> gum.BNLearner:
@@ -148,7 +148,7 @@ def whole_jobs() -> Iterator[Row]:
     yield against(
         "The whole job (sample, hill-climb, fit, exact KL) on alarm, 10,000 rows",
         times[10_000],
-        pyAgrum=seconds(partial(agrum_whole_job, agrum_network(alarm), 10_000), budget=3),
+        pyAgrum=agrum_seconds(partial(agrum_whole_job, agrum_network(alarm), 10_000), budget=2),
     )
     for n_rows in (100_000, 1_000_000):
         yield Row(

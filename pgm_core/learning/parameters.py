@@ -11,11 +11,11 @@ With α = 0 this is the maximum-likelihood estimate N(x, u) / N(u).
 import numpy as np
 
 from pgm_core.errors import check_strength, checks_types
+from pgm_core.learning.small_tables import FEW_CELLS, SmallTables
 from pgm_core.models.dag import DAG
-from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, Integers, table_shape
+from pgm_core.models.variables import Floats, Integers, count_cells
 
 
 @checks_types
@@ -26,14 +26,17 @@ def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Net
     """
     check_strength("equivalent_sample_size", equivalent_sample_size)
     families = [dag.family(variable) for variable in dag.variables]
-    for family in families:
-        table_shape(source.states, family)  # refuse before any table is counted
-    if isinstance(source, Dataset):
+    n_cells = count_cells(source.states, families)  # refuses a table too large before any is counted
+    if isinstance(source, Network):  # beside infinitely many rows, the prior has no weight
+        tables = [estimate_table(source.marginal(family), 0) for family in families]
+    else:
         source.check_has_rows()
-        tables = {family[-1]: estimate_table(source.counts(family), equivalent_sample_size) for family in families}
-    else:  # beside infinitely many rows, the prior has no weight
-        tables = {family[-1]: estimate_table(source.marginal(family), 0) for family in families}
-    return Network(dag, {variable: source.states[variable] for variable in dag.variables}, tables)
+        if 0 < n_cells <= FEW_CELLS and equivalent_sample_size / n_cells > 0:
+            tables = SmallTables([source.counts(family) for family in families]).estimates(equivalent_sample_size)
+        else:
+            tables = [estimate_table(source.counts(family), equivalent_sample_size) for family in families]
+    states = {variable: source.states[variable] for variable in dag.variables}
+    return Network(dag, states, dict(zip(dag.variables, tables, strict=True)))
 
 
 def estimate_table(counts: Floats | Integers, prior_weight: float) -> Floats:

@@ -23,13 +23,13 @@ from scipy.special import gammaln, xlogy
 
 from pgm_core.errors import InputError, check_known, check_strength, checks_types
 from pgm_core.learning.counting import CandidateCounter
+from pgm_core.learning.small_tables import FEW_CELLS, SmallTables
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Floats, Integers, as_rows, count_parameters, known_variables
+from pgm_core.models.variables import Floats, Integers, as_rows, count_cells
 
 SCORES = ("log_likelihood", "aic", "bic", "bdeu", "k2")
 MOST_STATES_IN_PAIRS = 1500  # in all variables together; beyond that, `fit_of_each_pair` needs too much memory
-FEW_PARAMETERS = 5000
 MANY_CONFIGURATIONS = 16  # from here, it pays to look for those that never occur
 
 
@@ -65,16 +65,11 @@ class FamilyScorer:
 
     def graph(self, dag: DAG) -> float:
         """The score of a whole graph."""
-        known_variables(dag.variables, self.data.states)
-        n_parameters = count_parameters(self.data.states, dag.parents)
-        if self.is_bayesian or not 0 < n_parameters <= FEW_PARAMETERS:
-            return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
-        # The likelihood has the same term in every table, so small ones are laid end to end and summed at once.
-        tables = [self.data.counts(dag.family(variable)) for variable in dag.variables]
-        cells = np.concatenate(tables, axis=None)
-        lengths = np.array([table.shape[-1] for table in tables]).repeat([table[..., 0].size for table in tables])
-        totals = np.add.reduceat(cells, lengths.cumsum() - lengths)
-        return float(xlogy(cells, cells).sum() - xlogy(totals, totals).sum()) - self.penalty * n_parameters
+        families = [dag.family(variable) for variable in dag.variables]
+        if not self.is_bayesian and 0 < count_cells(self.data.states, families) <= FEW_CELLS:
+            tables = SmallTables([self.data.counts(family) for family in families])
+            return tables.log_likelihood() - self.penalty * tables.n_parameters
+        return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
 
     def family(self, child: str, parents: Sequence[str]) -> float:
         """The score of one family."""

@@ -39,6 +39,7 @@ from pgm_core.models.variables import (
 )
 
 ROW_SUM_TOLERANCE = 0.01  # published tables are rounded
+ROUNDING = 1e-14
 MAX_CELLS_IN_ONE_PASS = 2**21
 FEW_CELLS = 2**18  # so many are summed sooner than a better order is found
 
@@ -233,8 +234,11 @@ def checked_table(states: States, family: tuple[str, ...], numbers: ArrayLike) -
             f"row(s) of {shape[-1]} probabilities."
         )
     rows = given.reshape(-1, shape[-1])
-    totals = rows.sum(axis=1, keepdims=True)
+    totals = np.add.reduce(rows, axis=1, keepdims=True)
     error = np.abs(totals - 1)
+    # A row that is right to rounding stays as it is, so that saving and loading changes nothing.
+    if error.max() <= ROUNDING and rows.min() >= 0:
+        return rows.reshape(shape)
     valid = (error <= ROW_SUM_TOLERANCE + 1e-12) & (rows >= 0)
     if not valid.all():
         row = int(np.argmin(valid.all(axis=1)))
@@ -243,5 +247,4 @@ def checked_table(states: States, family: tuple[str, ...], numbers: ArrayLike) -
             f"The probabilities of {child}{where} are {rows[row].tolist()}, which sum to {totals[row, 0]:g}. "
             "Make them sum to 1, with none below 0."
         )
-    # A row that is right to rounding stays as it is, so that saving and loading changes nothing.
-    return np.where(error > 1e-14, rows / totals, rows).reshape(shape)
+    return np.where(error > ROUNDING, rows / totals, rows).reshape(shape)

@@ -64,6 +64,11 @@ def table_shape(states: States, variables: Sequence[str]) -> tuple[int, ...]:
     return shape
 
 
+def count_cells(states: States, families: Iterable[Sequence[str]]) -> int:
+    """The cells of all these tables together."""
+    return sum([math.prod(table_shape(states, family)) for family in families])
+
+
 def free_parameters(states: States, family: Sequence[str]) -> int:
     """Count q(r - 1): each of a table's q rows has r entries, and they sum to one."""
     return math.prod([len(states[parent]) for parent in family[:-1]]) * (len(states[family[-1]]) - 1)

@@ -7,6 +7,7 @@ from pytest import approx
 
 import pgm_core as pgm
 from pgm_core.evaluation.likelihood import row_log_probabilities
+from pgm_core.learning.parameters import estimate_table
 from tests.brute_force import cross_entropy, joint, networks, random_tables, rival, rows, seeds
 
 
@@ -91,3 +92,10 @@ def test_bad_input_names_its_cause():
         pgm.kl_divergence(asia, pgm.fit(pgm.DAG(["tub"]), asia))
     with pytest.raises(pgm.InputError, match="X has the states"):
         pgm.kl_divergence(pgm.fit(pgm.DAG(["X"]), data), pgm.fit(pgm.DAG(["X"]), rows("X", "a b c")))
+
+
+@given(networks(), seeds, st.sampled_from([1e-9, 1, 30.0]))
+def test_small_tables_estimated_together_equal_each_one_alone(truth, seed, strength):
+    data = truth.sample(20, rng=seed)
+    for name, table in pgm.fit(truth.dag, data, equivalent_sample_size=strength).tables.items():
+        assert table == approx(estimate_table(data.counts(truth.dag.family(name)), strength))

@@ -118,3 +118,17 @@ def test_work_that_is_too_large_is_refused_before_it_allocates():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 10e6
+
+
+def test_a_marginal_is_the_same_in_the_whole_networks_order_and_in_its_own():
+    alarm = pgm.load_network("alarm")
+    for names in [("BP", "HISTORY"), ("PAP", "CVP", "EXPCO2"), ("HR",)]:
+        assert alarm.marginal(names) == pytest.approx(eliminate(alarm.factors(names), names))
+
+
+@pytest.mark.parametrize("cells", [[True, False, True], [2, 1, 2], [0.5, 0.25, 0.5], ["b", "a", "b"]])
+def test_declared_states_read_any_kind_of_cell_as_text(cells):
+    states = {"A": ["unseen", str(cells[0]), str(cells[1])]}
+    assert pgm.Dataset.from_frame(pd.DataFrame({"A": cells}), states=states).codes["A"].tolist() == [1, 2, 1]
+    with pytest.raises(pgm.InputError, match="empty cell in row 4"):
+        pgm.Dataset.from_frame(pd.DataFrame({"A": [*cells, None]}), states=states)

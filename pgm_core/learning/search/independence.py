@@ -35,7 +35,7 @@ class GTest:
         scorer = FamilyScorer(data, "log_likelihood")
         self.counter = scorer.counter
         self._n_log_n = scorer.terms
-        self._counted = lru_cache(REMEMBERED_CELLS // max(table_bound(data), 1))(self.counter.table)
+        self._counted = lru_cache(REMEMBERED_CELLS // max(table_bound(data), 1))(self._count)
         self._pairs = self.counter.all_pairs() if sum(self.counter.sizes) <= MOST_STATES_IN_PAIRS else None
         self._states = list(starmap(slice, pairwise(accumulate(self.counter.sizes, initial=0))))
 
@@ -61,8 +61,10 @@ class GTest:
         if len(question) == 2 and self._pairs is not None:
             return self._pairs[self._states[question[0]], self._states[question[1]]].ravel()
         members = tuple(sorted(question))
-        table = self._counted(members).reshape([self.counter.sizes[member] for member in members])
-        return table.transpose([members.index(member) for member in question]).ravel()
+        return self._counted(members).transpose([*map(members.index, question)]).ravel()
+
+    def _count(self, members: tuple[int, ...]) -> Integers:
+        return self.counter.table(members).reshape([self.counter.sizes[member] for member in members])
 
     def _statistics(self, tables: list[Integers], shape: tuple[int, int]) -> tuple[Floats, Integers]:
         joint = np.concatenate(tables).reshape(-1, *shape).transpose(1, 2, 0).copy()  # x, y, configuration

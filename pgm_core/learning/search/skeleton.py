@@ -87,7 +87,8 @@ class Skeleton:
         """Sets of neighbours of either end. Those tied most strongly to both ends come first."""
         sizes, of_x, of_y = self.sizes, self.strength[x], self.strength[y]
         room = self.max_cells // (sizes[x] * sizes[y])
-        ties = sorted([(-min(of_x[u], of_y[u]), u) for u in (neighbours[x] | neighbours[y]) - {x, y}])
+        around = (neighbours[x] | neighbours[y]) - {x, y}
+        ties = sorted([(-of_x[u] if of_x[u] < of_y[u] else -of_y[u], u) for u in around])  # the weaker of the two
         if size == 1:
             # Given u, G is at least G(x, y) - min(G(x, u), G(y, u)). If even that rejects, the test is not needed.
             freedom = (sizes[x] - 1) * (sizes[y] - 1)
