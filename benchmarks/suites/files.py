@@ -76,6 +76,8 @@ def tables(folder: Path) -> Iterator[Row]:
         if n_rows <= 100_000:
             peers["pyAgrum"] = seconds(partial(gum.BNLearner, str(path)))
         yield against(f"Read {n_rows:,} rows of 20 columns as states", times[n_rows], **peers)
+    as_text = seconds(partial(pd.read_csv, path, dtype=str), budget=6)
+    yield against("The same million rows, against `pandas.read_csv(dtype=str)`", times[1_000_000], pandas=as_text)
     growth = f"{times[1_000_000] / times[100_000]:.1f} times the time"
     yield Row("Read ten times the rows", f"{growth} ({duration(times[100_000])} to {duration(times[1_000_000])})")
     if sys.platform == "linux":

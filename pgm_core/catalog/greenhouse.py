@@ -17,12 +17,12 @@ CHANCE_OF_YES = {
 }
 _NAMES = ("Season", *CHANCE_OF_YES)
 _TRUE = [(parent, child) for child, (parent, _) in CHANCE_OF_YES.items()]
-_NEEDLESS = [("Season", "Spots"), ("Heat", "Wilt"), ("Fan", "Smell"), ("Season", "Blight")]
+_NEEDLESS = [("Season", "Spots"), ("Heat", "Wilt"), ("Fan", "Smell"), ("Season", "Blight"), ("Heat", "Blight")]
 
 CANDIDATES = {
     "A": DAG(_NAMES, [edge for edge in _TRUE if edge != ("Blight", "Smell")]),  # one true edge short
     "B": DAG(_NAMES, [edge for edge in _TRUE if TARGET in edge]),  # right about the target, silent about the rest
-    "C": DAG(_NAMES, _TRUE + _NEEDLESS),  # every true edge, and four more
+    "C": DAG(_NAMES, _TRUE + _NEEDLESS),  # every true edge, and five more
     "D": DAG(_NAMES, [(a, b) for at, b in enumerate(_NAMES) for a in _NAMES[max(0, at - 4) : at]]),  # far too many
 }
 

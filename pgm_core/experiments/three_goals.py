@@ -35,7 +35,7 @@ class ThreeGoals:
 
 
 @checks_types
-def three_goals(n_rows: int = 300, *, rng: Seed = None) -> ThreeGoals:
+def three_goals(n_rows: int = 400, *, rng: Seed = None) -> ThreeGoals:
     """Fit the four candidates to one sample of the greenhouse, and judge them by each goal."""
     truth, streams = greenhouse_network(), generator(rng)
     data = truth.sample(n_rows, rng=streams)

@@ -113,7 +113,7 @@ def sharpening_hurts(seed):
 
 def greenhouse_winners(seed):
     truth = greenhouse_network()
-    p, models = joint(truth), [fitted(dag, truth.sample(300, rng=seed)) for dag in CANDIDATES.values()]
+    p, models = joint(truth), [fitted(dag, truth.sample(400, rng=seed)) for dag in CANDIDATES.values()]
     axis = truth.variables.index("Blight")
     return np.argmin([kl(p, q) for q in models]), np.argmax(
         [xlogy(p, q / q.sum(axis=axis, keepdims=True)).sum() for q in models]
