@@ -20,6 +20,12 @@ STOPWATCH = """([event, shown]) => {
     }, { once: true, capture: true }));
 }"""
 STAGE_SHOWS = "() => [document.querySelector('.stage:not([aria-busy=true])')?.dataset.drawn]"
+# A step may keep its picture, so watch the text. It is read a frame late, by when the picture is drawn too.
+LESSON_SHOWS = """(() => {
+    const read = () => document.querySelector('.st-key-lesson-text').textContent;
+    let late = read();
+    return () => [[late, (late = read())][0]];
+})()"""
 BASELINE_SHOWS = """() => [...document.querySelectorAll('.js-plotly-plot')]
     .map((chart) => chart.querySelector('.js-line') && chart.data?.[0].y[0])"""
 

@@ -52,3 +52,17 @@ export function refill(element, children) {
   element.replaceChildren(...children);
   if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
+
+// Make `element` look like `model` by changing as little as possible, which spares the browser most of its work.
+export function morph(element, model) {
+  if (element.nodeName !== model.nodeName || element.childNodes.length !== model.childNodes.length) return element.replaceWith(model);
+  if (element.nodeType === Node.TEXT_NODE) return setText(element, model.data);
+  for (const name of new Set([...element.getAttributeNames(), ...model.getAttributeNames()])) {
+    const value = model.getAttribute(name);
+    if (value === null) element.removeAttribute(name);
+    else if (value !== element.getAttribute(name)) element.setAttribute(name, value);
+  }
+  element.onclick = model.onclick;
+  const models = [...model.childNodes];
+  [...element.childNodes].forEach((child, i) => morph(child, models[i]));
+}

@@ -1,6 +1,6 @@
-// A table. Each of its sheets is built when it is first shown.
+// A table. A step changes only the cells that differ.
 
-import { atStep, html, refill } from "./dom.js";
+import { atStep, html, morph } from "./dom.js";
 import { Panel } from "./panel.js";
 
 const PRESSED = { on: "true", off: "false" };
@@ -12,6 +12,7 @@ export class Table extends Panel {
     super(stage);
     this.caption = html("footer");
     this.element.append(this.caption);
+    this.body.append(html("table"));
     this.body.tabIndex = 0; // it may scroll
     this.body.role = "group";
   }
@@ -22,7 +23,6 @@ export class Table extends Panel {
     this.extras.replaceChildren(...(close && this.stage.interactive ? [button] : []));
     this.body.ariaLabel = title || "Table";
     this.element.classList.toggle("roomy", this.panel.roomy);
-    this.built = [];
     this.shown = null;
     this.seek(this.stage.step); // a fitted table takes its room before the other panels are measured
   }
@@ -31,11 +31,11 @@ export class Table extends Panel {
     this.shown = null; // only now that it is on the page can it scroll
   }
 
-  cell(cell, key) {
+  cell(cell) {
     if (typeof cell === "string") return html("td", {}, cell);
     const { text, note, bar, tick, role = "", tone = "", changes } = cell;
     const onclick = () => this.stage.send(changes);
-    const button = { "data-key": key, "aria-pressed": PRESSED[tone], disabled: !this.stage.interactive, onclick };
+    const button = { "aria-pressed": PRESSED[tone], disabled: !this.stage.interactive, onclick };
     const value = changes ? html("button", button, text) : html("span", { class: "value" }, text);
     const parts = [value, note && html("small", {}, note)];
     if (bar === undefined) return html("td", { class: `${role} ${tone}` }, parts);
@@ -45,7 +45,7 @@ export class Table extends Panel {
   }
 
   build({ header, rows, focus }) {
-    const row = (cells, r) => html("tr", { class: r === focus && "focus" }, cells.map((cell, c) => this.cell(cell, `${r} ${c}`)));
+    const row = (cells, r) => html("tr", { class: r === focus && "focus" }, cells.map((cell) => this.cell(cell)));
     const head = html("tr", {}, header.map((name) => html(name ? "th" : "td", {}, name)));
     return html("table", {}, header.length > 0 && html("thead", {}, head), html("tbody", {}, rows.map(row)));
   }
@@ -55,7 +55,7 @@ export class Table extends Panel {
     const index = sheet_at.length ? atStep(sheet_at, step) : Math.min(step, sheets.length - 1);
     if (index === this.shown) return;
     this.shown = index;
-    refill(this.body, [(this.built[index] ??= this.build(sheets[index]))]);
+    morph(this.body.firstChild, this.build(sheets[index]));
     this.caption.textContent = sheets[index].caption;
     const focus = this.body.querySelector(".focus");
     const cell = focus?.querySelector(".alarm");

@@ -7,7 +7,7 @@ from functools import partial
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.browser import baseline_server, baseline_wait, median_wait, scrub_rate, slider_wait
+from benchmarks.browser import LESSON_SHOWS, baseline_server, baseline_wait, median_wait, scrub_rate, slider_wait
 from benchmarks.timing import Row, against
 from tests.driving import LAPTOP, Lab, Server, launch
 
@@ -79,7 +79,7 @@ def lesson_waits(lab: Lab, number: int) -> float:
         while onward.count():
             yield partial(onward.click)
 
-    return median_wait(lab.page, presses(), "click", warm_up=0)
+    return median_wait(lab.page, presses(), "click", LESSON_SHOWS, warm_up=0)
 
 
 def run() -> Iterator[Row]:
@@ -97,9 +97,9 @@ def run() -> Iterator[Row]:
                     rate, n_sent = scrub_rate(lab)
                     yield Row(f"{name}: scrubbing", f"{rate:.0f} updates/s, {n_sent} messages")
                 if name == "Overfitting, Alarm":
-                    lab.open("?network=alarm&replicates=1&n_train=10000")
+                    lab.open("?network=alarm&replicates=1&n_train=50000")
                     yield Row(
-                        "Server and worker, after Alarm with 20 samples of 10,000 rows", f"{server.megabytes():.0f} MB"
+                        "Server and worker, after Alarm with 20 samples of 50,000 rows", f"{server.megabytes():.0f} MB"
                     )
             yield against("Build a model: an edit", edit_wait(lab.open("build")), baseline=baseline)
             waits = {number: lesson_waits(lab, number) for number in range(1, 13)}

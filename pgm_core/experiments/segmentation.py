@@ -4,20 +4,21 @@ One wrong pixel fails a whole image, so the 0/1 loss is near 1 for every model. 
 apart: a model in which neighbouring labels agree can overrule a pixel that misreads.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from pgm_core.catalog.street import CLASSES, LABELS, PIXELS, SIDE, STREET_GRAPHS, street_network
-from pgm_core.errors import Seed, TooLargeError, check_count, checks_types
+from pgm_core.errors import Seed, TooLargeError, check_count, check_known, checks_types
 from pgm_core.evaluation.estimate import standard_error
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.learning.parameters import fit
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.posterior import DECISIONS, Codes, Predictor
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.models.variables import Floats, Integers, distinct_names
 
 MAX_TEST_IMAGES = 10_000
 
@@ -59,11 +60,14 @@ def segment_street(
     *,
     noise: float = 0.3,
     smoothness: float = 2.0,
+    decisions: Sequence[str] = DECISIONS,
     equivalent_sample_size: float = 1.0,
     rng: Seed = None,
 ) -> Segmentation:
     """Learn the "independent", "chain" and "grid" models from labelled images, and label fresh ones exactly."""
     check_count("n_test", n_test, least=2)  # a standard error needs two
+    for decision in distinct_names("decision", decisions):
+        check_known("decision", decision, DECISIONS)
     if n_test > MAX_TEST_IMAGES:
         raise TooLargeError(f"{n_test:,} test images are too many. Ask for at most {MAX_TEST_IMAGES:,}.")
     train, test = draw_samples(street_network(noise=noise, smoothness=smoothness), n_train, n_test, rng)
@@ -72,16 +76,16 @@ def segment_street(
     for name, dag in STREET_GRAPHS.items():
         model = fit(dag, train, equivalent_sample_size=equivalent_sample_size)
         n_parameters[name] = model.n_parameters
-        predictions |= {(name, decision): images for decision, images in _segment(model, test).items()}
+        predictions |= {(name, decision): images for decision, images in _segment(model, test, decisions).items()}
     return Segmentation(CLASSES, _images(test.codes, LABELS), _images(test.codes, PIXELS), predictions, n_parameters)
 
 
-def _segment(model: Network, test: Dataset) -> dict[str, Integers]:
+def _segment(model: Network, test: Dataset, decisions: Sequence[str]) -> dict[str, Integers]:
     parts = [
-        {decision: _images(posterior.decide(decision), LABELS) for decision in DECISIONS}
+        {decision: _images(posterior.decide(decision), LABELS) for decision in decisions}
         for posterior in Predictor.of(model, LABELS, PIXELS).posteriors(test.codes, len(test))
     ]
-    return {decision: np.concatenate([part[decision] for part in parts]) for decision in DECISIONS}
+    return {decision: np.concatenate([part[decision] for part in parts]) for decision in decisions}
 
 
 def _images(codes: Codes, variables: tuple[str, ...]) -> Integers:

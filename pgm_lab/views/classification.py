@@ -46,6 +46,7 @@ SHARPNESS = Number(
     stops=[round(exponent, 2) for exponent in EXPONENTS],
     named={1: "1 (as learned)"},
 )
+N_REPLICATES = 3  # more would keep New sample waiting
 MEASURES = ("zero_one_loss", "conditional_log_likelihood")
 
 
@@ -126,7 +127,9 @@ def _complexity_verdict(curve: ClassificationCurve, step: int, unit: Unit) -> st
 
 def _sizes(visit: Visit) -> Scene:
     (truth, target), unit, sizes = chosen_task(visit), visit.unit, SIZE.stops_with(visit[SIZE])
-    curves = visit.run(pgm.classifier_learning_curves, truth, target, sizes, n_replicates=5, **_settings(visit))
+    curves = visit.run(
+        pgm.classifier_learning_curves, truth, target, sizes, n_replicates=N_REPLICATES, **_settings(visit)
+    )
     judged = getattr(curves.losses, visit[SOURCE])
 
     def plot(measure: str) -> Plot:
@@ -143,7 +146,7 @@ def _sizes(visit: Visit) -> Scene:
     where = {"true": "new cases", "validation": "the validation rows", "train": "its training rows"}[visit[SOURCE]]
     verdicts = [
         f"{KINDS[curves.kinds[row.argmin()]]} wins: at {size:,} rows it errs on {percent(row.min())} of {where}, "
-        f"against {percent(row.max())} for {KINDS[curves.kinds[row.argmax()]]} (medians of 5 samples)."
+        f"against {percent(row.max())} for {KINDS[curves.kinds[row.argmax()]]} (medians of {N_REPLICATES} samples)."
         if row.min() < row.max()
         else f"A tie: at {size:,} rows all three err on {percent(row.min())} of {where}."
         for size, row in zip(sizes, errors, strict=True)

@@ -63,10 +63,17 @@ COLOURS = {"sky": "#8ecdf5", "road": "#6b7080", "car": "#f0a32f"}
 
 
 def scene(visit: Visit) -> Scene:
+    decision = visit[DECISION]
     street = {"noise": visit[NOISE], "smoothness": visit[SMOOTHNESS]}
     sizes = {"n_train": visit[N_IMAGES], "n_test": visit[N_TEST]}
-    result = visit.run_long(pgm.segment_street, **sizes, **street, equivalent_sample_size=visit[PRIOR], rng=visit[SEED])
-    decision = visit[DECISION]
+    result = visit.run_long(
+        pgm.segment_street,
+        **sizes,
+        **street,
+        decisions=[decision],
+        equivalent_sample_size=visit[PRIOR],
+        rng=visit[SEED],
+    )
     hamming = {model: float(result.wrong(model, decision).mean()) for model in MODELS}
     zero_one = {model: float(np.mean(result.wrong(model, decision) > 0)) for model in MODELS}
 
@@ -87,8 +94,6 @@ def scene(visit: Visit) -> Scene:
         facts={
             "hamming": hamming,
             "zero_one": zero_one,
-            "raw_error": float(np.mean(result.pixels != result.labels)),
-            "grid_hamming": {each: float(result.wrong("grid", each).mean()) for each in DECISION.options},
         },
         samples={"training": training_images},
         model=lambda: pgm.fit(STREET_GRAPHS["grid"], training_images(), equivalent_sample_size=visit[PRIOR]),
