@@ -15,6 +15,7 @@ from pgm_lab.controls import N_TRAIN
 
 PAUSE = 5  # seconds between two changes
 OVERDUE, SLOW = 0.7, 1.0  # as in assets/stage/streamlit.js
+FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 SIZES = [size for size in N_TRAIN.stops if 20 <= size <= 2000]
 
 
@@ -26,7 +27,7 @@ class Student:
         self.link, self.page, self.random = f"seed={seed}&{link}", page, random.Random(seed)
         self.waits: list[float] = []
         self.errors = self.sent = 0
-        self.stage = self.slider = self.page_hash = ""
+        self.stage = self.whole_page = self.fragment = self.slider = self.page_hash = ""
         self.answered = asyncio.Event()
 
     async def join(self) -> None:
@@ -70,7 +71,12 @@ class Student:
         self.sent += 1
         if self.stage:
             event = {"number": self.sent, "changes": changes or {"n_train": str(self.random.choice(SIZES))}}
-            widget.id, widget.json_trigger_value = self.stage, json.dumps([{"event": "event", "value": event}])
+            stage_only = not changes and self.answered.is_set()  # as in the browser, overtaking reruns the page
+            message.rerun_script.fragment_id = self.fragment if stage_only else ""
+            widget.id, widget.json_trigger_value = (
+                self.stage if stage_only else self.whole_page,
+                json.dumps([{"event": "event", "value": event}]),
+            )
         else:
             widget.id = self.slider
             widget.double_array_value.data.append(self.random.randrange(100))
@@ -93,12 +99,15 @@ class Student:
             self.page_hash = message.navigation.page_script_hash or self.page_hash
             self.slider = element.slider.id or self.slider
             self.errors += element.HasField("exception") or element.HasField("alert")
+            if element.bidi_component.component_name == "pgm_lab_page":
+                self.whole_page = _make_trigger_id(element.bidi_component.id, "events")
             if element.bidi_component.component_name == "pgm_lab_stage":
+                self.fragment = message.delta.fragment_id
                 self.stage = _make_trigger_id(element.bidi_component.id, "events")
                 shown = int(element.bidi_component.bytes.rpartition(b":")[2][:-1])
             if (
                 message.HasField("script_finished")
-                and message.script_finished == 0
+                and message.script_finished in FINISHED
                 and (shown == self.sent or not self.stage)
             ):
                 self.answered.set()

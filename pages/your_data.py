@@ -18,6 +18,7 @@ with st.sidebar:
         st.caption(f"Six risk factors for heart disease in 1,841 men. *{CREDIT}*")
     folded(own_data.TEST_SHARE, HELD_OUT, N_FOLDS, PRIOR, AXIS, UNIT, SEED)
 
+visit[own_data.PART]  # the button below depends on the part, so a change of part reruns the page
 model = show_lab(own_data.scene).model
 replacing = " It replaces your present network." if visit.uploads.network else ""
 if model and st.sidebar.button(

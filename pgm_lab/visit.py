@@ -38,6 +38,7 @@ class Visit:
     progress: Progress | None = None
     uploads: Uploads = field(default_factory=Uploads)
     with_extras: bool = True  # False skips the slow extras that `later` is for
+    drawn: bool = False  # a lab has used this visit, so its next rerun needs a new one
     uses_upload: bool = False
     truth: pgm.Network | None = None
     concealing: bool = False  # the result is held back, so no default may give it away

@@ -12,8 +12,10 @@ const beside = (file) => new URL(file, import.meta.url);
 const ready = Promise.all([
   loaded("link", { rel: "stylesheet", href: beside("page.css") }),
   loaded("link", { rel: "stylesheet", href: beside("stage.css") }),
-  loaded("script", { src: beside("plotly.min.js") }),
 ]).then(() => document.fonts.ready);
+let plotly; // it is large, so it is loaded for the first scene that has a plot
+
+let rerunPage;
 
 // Sending every drag event would starve the page, so one request is in flight and the newest changes wait.
 class Requests {
@@ -35,10 +37,12 @@ class Requests {
     const waited = this.sentAt ? performance.now() - this.sentAt : Infinity;
     if (waited < OVERDUE) return (this.timer = setTimeout(() => this.flush(), OVERDUE - waited));
     if (this.sentAt) this.lastWait = Math.max(this.lastWait, 2 * waited);
+    const forPage = this.sentAt || !this.readByPage || this.readByPage.some((name) => name in this.unconfirmed);
     this.sent = this.unconfirmed; // an overtaken request may never be applied, so its changes go again
     this.waiting = {};
     this.sentAt = performance.now();
-    this.trigger("event", { number: ++this.number, changes: this.sent });
+    const send = (forPage && rerunPage) || this.rerunStage;
+    send("event", { number: ++this.number, changes: this.sent });
   }
 
   answered(number) {
@@ -57,7 +61,12 @@ class Requests {
 const mounts = new WeakMap();
 
 export async function stage({ data, parentElement, setTriggerValue }) {
-  await ready;
+  const { scene, link, readByPage, visitor, answered } = JSON.parse(new TextDecoder().decode(data));
+  if (isForgotten(visitor)) return;
+  if (scene.columns.some(({ panels }) => panels.some(({ kind }) => kind === "plot"))) {
+    plotly ??= loaded("script", { src: beside("plotly.min.js") });
+  }
+  await Promise.all([ready, plotly]);
   if (!mounts.has(parentElement)) {
     const requests = new Requests();
     const stage = new Stage(parentElement, (changes, how) => {
@@ -67,8 +76,8 @@ export async function stage({ data, parentElement, setTriggerValue }) {
     mounts.set(parentElement, { requests, stage });
   }
   const { requests, stage } = mounts.get(parentElement);
-  const { scene, answered } = JSON.parse(new TextDecoder().decode(data));
-  requests.trigger = setTriggerValue;
+  Object.assign(requests, { rerunStage: setTriggerValue, readByPage });
+  showLink(link);
   requests.answered(answered); // first, so that the server works on the next request while this one is drawn
   document.body.classList.toggle("presenter", scene.presenting);
   stage.show(scene, requests.unconfirmed);
@@ -80,26 +89,33 @@ export async function stage({ data, parentElement, setTriggerValue }) {
   };
 }
 
-let knownAs;
-let ping;
-
-// Streamlit reconnects by itself, but asks nothing. Ask, to learn whether this is still the same server.
-const app = document.querySelector("[data-test-connection-state]");
-new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && ping?.("ping", Date.now())).observe(app, {
-  attributeFilter: ["data-test-connection-state"],
-});
-
 // Keep the address bar equal to the settings. Streamlit's own way adds a history entry for every change.
-export function address({ data: { link, visitor, cookie }, setTriggerValue }) {
-  if (knownAs && knownAs !== visitor) return location.reload(); // the server has forgotten us, but the address has not
-  knownAs = visitor;
-  ping = setTriggerValue;
-  if (cookie) document.cookie = `${cookie}; Path=/; SameSite=Lax`; // the key to this visitor's uploads
-  if (link === null) return;
+function showLink(link) {
   const embedding = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
   const query = [link, new URLSearchParams(embedding).toString()].filter(Boolean).join("&");
   history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
 }
+
+let knownAs;
+
+// A restarted server has forgotten this visitor, but the address bar has not.
+function isForgotten(visitor) {
+  knownAs ??= visitor;
+  if (knownAs !== visitor) location.reload();
+  return knownAs !== visitor;
+}
+
+// Every page has this component. An event sent through it reruns the whole page.
+export function page({ data: { visitor, cookie }, setTriggerValue }) {
+  if (isForgotten(visitor)) return;
+  rerunPage = setTriggerValue;
+  if (cookie) document.cookie = `${cookie}; Path=/; SameSite=Lax`; // the key to this visitor's uploads
+}
+
+// Streamlit reconnects by itself, but may ask nothing. Ask, to learn whether this is still the same server.
+const app = document.querySelector("[data-test-connection-state]");
+const ask = () => app.dataset.testConnectionState === "CONNECTED" && rerunPage?.("event", { number: 0, changes: {} });
+new MutationObserver(ask).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 const PREFIX = "pgm-lab:";
 let written = 0; // the serial number of the last change that was stored

@@ -86,7 +86,7 @@ def run() -> Iterator[Row]:
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport=LAPTOP)
         with baseline_server() as server:
-            baseline_paint = first_paint(page, server.url, ".js-line")
+            baseline_paint = first_paint(page, server.url, ".st-key-chart-1-1 .js-line")
             page.wait_for_timeout(1000)
             baseline = baseline_wait(page)
         with Server() as server:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from benchmarks.students import PAUSE, SIZES, Student
 from benchmarks.suites.classroom import hold_class, slow_wait
-from benchmarks.timing import Row, duration
+from benchmarks.timing import Row
 from tests.driving import Server
 
 MINUTES = 10
@@ -32,4 +32,4 @@ def run() -> Iterator[Row]:
     with Server() as server:
         students = asyncio.run(hold_class(server, 100, never_the_same_sample, "", watch(server)))
     yield Row("Memory after each minute, in MB", ", ".join(f"{reading:.0f}" for reading in readings))
-    yield Row("95th-percentile wait over the ten minutes", duration(slow_wait(students)))
+    slow_wait(students)  # raises if any student saw an error

@@ -3,12 +3,12 @@
 import hashlib
 import json
 from functools import cache
+from pathlib import Path
 
 import plotly
 import streamlit as st
 from starlette.responses import FileResponse
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Route
 from streamlit.components.v2.types import ComponentRenderer
 
 from pgm_lab.paths import ASSETS, PLOTLY_JS
@@ -24,15 +24,13 @@ def prefix() -> str:
     return f"{'/' if base else ''}{base}/stage-{digest.hexdigest()[:10]}"
 
 
-def routes() -> list[BaseRoute]:
-    forever = {"Cache-Control": "max-age=31536000, immutable"}
-    return [
-        Route(
-            f"{prefix()}/plotly.min.js",
-            lambda _: FileResponse(PLOTLY_JS, media_type="text/javascript", headers=forever),
-        ),
-        Mount(prefix(), StaticFiles(directory=ASSETS / "stage")),
-    ]
+def routes() -> list[Route]:
+    def route(path: Path) -> Route:
+        kind = "text/css" if path.suffix == ".css" else "text/javascript"  # Windows may guess wrongly
+        forever = {"Cache-Control": "max-age=31536000, immutable"}
+        return Route(f"{prefix()}/{path.name}", lambda _: FileResponse(path, media_type=kind, headers=forever))
+
+    return [route(path) for path in [PLOTLY_JS, *(ASSETS / "stage").iterdir()]]
 
 
 @cache

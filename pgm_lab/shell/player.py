@@ -28,8 +28,7 @@ UNREADABLE = "Your saved progress for this lesson cannot be read here. It is kep
 def play_lesson() -> None:
     state = visitor()
     if state.storage.entries is None:
-        state.waiting = True  # the browser reports the student's progress in a moment
-        st.container(key="waiting").caption("Opening the lesson…")
+        st.container(key="waiting").caption("Opening the lesson…")  # the browser reports progress in a moment
         return
     name = state.page or ""
     path = lesson_files()[name]

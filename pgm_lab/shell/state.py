@@ -41,7 +41,6 @@ class Visitor:
     visit: Visit = field(default_factory=lambda: Visit({}))
     widgets: dict[str, str] = field(default_factory=dict)  # the sidebar's settings, with their labels
     look_ahead: Callable[[Visit], object] | None = None  # runs what the visitor will probably want next
-    waiting: bool = False  # nothing was drawn, so the address stays as it is
 
     def arrive(self, page: str, *, in_lesson: bool) -> None:
         """Read the link on arriving at a page. From then on the browser's address follows the settings."""
@@ -81,3 +80,11 @@ def visitor() -> Visitor:
     if "visitor" not in st.session_state:
         st.session_state.visitor = Visitor(*locker.claim(st.context.cookies.get(locker.COOKIE)))
     return st.session_state.visitor
+
+
+def hear(component: str) -> None:
+    """Apply the changes that the browser has sent, unless newer ones have overtaken them."""
+    state, event = visitor(), st.session_state[component].event
+    if event and event["number"] > state.answered:
+        state.answered = event["number"]
+        state.change(event["changes"])
