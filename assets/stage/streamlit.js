@@ -82,11 +82,13 @@ export async function stage({ data, parentElement, setTriggerValue }) {
   document.body.classList.toggle("presenter", scene.presenting);
   stage.show(scene, requests.unconfirmed);
   stage.element.ariaBusy = Boolean(requests.sentAt);
-  return () => {
-    mounts.delete(parentElement);
-    document.body.classList.remove("presenter");
-    stage.destroy();
-  };
+  // Streamlit also calls this when a newer scene overtakes one that was still loading. The stage must then stay.
+  return () =>
+    setTimeout(() => {
+      if (parentElement.isConnected || !mounts.delete(parentElement)) return;
+      stage.destroy();
+      document.body.classList.toggle("presenter", Boolean(document.querySelector(".stage.presenting")));
+    });
 }
 
 // Keep the address bar equal to the settings. Streamlit's own way adds a history entry for every change.
