@@ -160,9 +160,9 @@ def test_a_truth_too_tangled_for_exact_work_is_labelled_an_estimate(lab):
 def test_a_scene_that_arrives_while_plotly_is_still_loading_is_drawn(lab):
     held = []
     lab.page.route("**/plotly.min.js", lambda request: held.append(request))
-    lab.page.goto(f"{lab.url}/?replicates=1&seed=12345")  # drawn twice: first without its bands
-    expect(lab.page.locator(".st-key-address")).to_be_attached()
-    expect(lab.page.locator("[data-test-script-state=notRunning]")).to_be_attached()
-    lab.page.wait_for_timeout(500)
+    with lab.page.expect_request("**/plotly.min.js"):
+        lab.page.goto(lab.url)
+    lab.page.get_by_text("Show other samples").click()
+    lab.page.wait_for_timeout(2000)
     held[0].continue_()
     expect(lab.settle().panel("kl").locator(".js-fill")).to_have_count(1)
