@@ -1,6 +1,6 @@
 // A table. A step changes only the cells that differ.
 
-import { atStep, html, morph } from "./dom.js";
+import { atStep, html, morph, setText } from "./dom.js";
 import { Panel } from "./panel.js";
 
 const PRESSED = { on: "true", off: "false" };
@@ -28,7 +28,7 @@ export class Table extends Panel {
   }
 
   draw() {
-    this.shown = null; // only now that it is on the page can it scroll
+    this.shown = this.scrolledTo = null; // only now that it is on the page can it scroll
   }
 
   cell(cell) {
@@ -56,7 +56,13 @@ export class Table extends Panel {
     if (index === this.shown) return;
     this.shown = index;
     morph(this.body.firstChild, this.build(sheets[index]));
-    this.caption.textContent = sheets[index].caption;
+    setText(this.caption, sheets[index].caption);
+    const target = `${sheets[index].focus} of ${sheets[index].rows.length}`;
+    if (target !== this.scrolledTo) this.scrollToFocus(); // measuring is slow, so only when the row changes
+    this.scrolledTo = target;
+  }
+
+  scrollToFocus() {
     const focus = this.body.querySelector(".focus");
     const cell = focus?.querySelector(".alarm");
     if (focus) this.body.scrollTop = focus.offsetTop - this.body.clientHeight / 2;
