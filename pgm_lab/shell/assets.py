@@ -1,5 +1,6 @@
 """Serving the app's JavaScript and CSS, and plotly's, from the app's own address."""
 
+import gzip
 import hashlib
 import json
 from functools import cache
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import plotly
 import streamlit as st
-from starlette.responses import FileResponse
+from starlette.responses import Response
 from starlette.routing import Route
 from streamlit.components.v2.types import ComponentRenderer
 
@@ -27,8 +28,9 @@ def prefix() -> str:
 def routes() -> list[Route]:
     def route(path: Path) -> Route:
         kind = "text/css" if path.suffix == ".css" else "text/javascript"  # Windows may guess wrongly
-        forever = {"Cache-Control": "max-age=31536000, immutable"}
-        return Route(f"{prefix()}/{path.name}", lambda _: FileResponse(path, media_type=kind, headers=forever))
+        headers = {"Cache-Control": "max-age=31536000, immutable", "Content-Encoding": "gzip"}
+        packed = gzip.compress(path.read_bytes(), compresslevel=6)  # once, where Streamlit would for every visitor
+        return Route(f"{prefix()}/{path.name}", lambda _: Response(packed, media_type=kind, headers=headers))
 
     return [route(path) for path in [PLOTLY_JS, *(ASSETS / "stage").iterdir()]]
 
