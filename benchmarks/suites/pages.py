@@ -1,11 +1,10 @@
-"""Every page in Chromium at 1366x768, beside the plain Streamlit baseline."""
+"""Every page's main control in Chromium at 1366x768, beside the plain Streamlit baseline."""
 
 import statistics
-import time
 from collections.abc import Iterator
 from functools import partial
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import LESSON_SHOWS, baseline_server, baseline_wait, median_wait, scrub_rate, slider_wait
 from benchmarks.timing import Row, against
@@ -29,27 +28,6 @@ VIEWS = {
     "Segmentation": ("segmentation", NEW_SAMPLE),
     "Your data": ("your-data", "New split"),
 }
-FIRST_PAINTS = {
-    "": ".js-line",
-    **dict.fromkeys(["priors", "sample-size", "model-selection", "discovery", "segmentation", "your-data"], ".js-line"),
-    **dict.fromkeys(["build", "classification", "your-network", "lesson-1"], ".node"),
-    "worksheet": ".stage table",
-    "course": ".st-key-card-lesson-12",
-    "glossary": ".katex",
-}
-
-
-def first_paint(page: Page, url: str, selector: str) -> float:
-    """From asking for the address until the content is there, with the browser's cache warm."""
-    times = []
-    for _ in range(4):
-        page.goto("about:blank")
-        start = time.perf_counter()
-        page.goto(url, wait_until="commit")
-        page.wait_for_function(f"document.querySelector({selector!r})")
-        times.append(time.perf_counter() - start)
-        page.wait_for_selector("[data-test-script-state=notRunning]")
-    return statistics.median(times[1:])
 
 
 def control_wait(lab: Lab, control: str) -> float:
@@ -86,7 +64,8 @@ def run() -> Iterator[Row]:
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport=LAPTOP)
         with baseline_server() as server:
-            baseline_paint = first_paint(page, server.url, ".st-key-chart-1-1 .js-line")
+            page.goto(server.url)
+            page.wait_for_selector(".st-key-chart-1-1 .js-line")
             page.wait_for_timeout(1000)
             baseline = baseline_wait(page)
         with Server() as server:
@@ -106,9 +85,3 @@ def run() -> Iterator[Row]:
             slowest = max(waits, key=waits.__getitem__)
             yield against("Lessons: a step, median lesson", statistics.median(waits.values()), baseline=baseline)
             yield against(f"Lessons: a step, slowest lesson ({slowest})", waits[slowest], baseline=baseline)
-            for link, selector in FIRST_PAINTS.items():
-                yield against(
-                    f"First paint of /{link}",
-                    first_paint(page, f"{server.url}/{link}", selector),
-                    baseline=baseline_paint,
-                )

@@ -11,11 +11,12 @@ With α = 0 this is the maximum-likelihood estimate N(x, u) / N(u).
 import numpy as np
 
 from pgm_core.errors import check_strength, checks_types
-from pgm_core.learning.small_tables import FEW_CELLS, SmallTables
+from pgm_core.learning.small_tables import SmallTables
 from pgm_core.models.dag import DAG
+from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, Integers, count_cells
+from pgm_core.models.variables import Floats, Integers, table_shape
 
 
 @checks_types
@@ -25,18 +26,22 @@ def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Net
     A truth as the source is infinite data: the result is the best model that the graph can express.
     """
     check_strength("equivalent_sample_size", equivalent_sample_size)
-    families = [dag.family(variable) for variable in dag.variables]
-    n_cells = count_cells(source.states, families)  # refuses a table too large before any is counted
-    if isinstance(source, Network):  # beside infinitely many rows, the prior has no weight
-        tables = [estimate_table(source.marginal(family), 0) for family in families]
-    else:
-        source.check_has_rows()
-        if 0 < n_cells <= FEW_CELLS and equivalent_sample_size / n_cells > 0:
-            tables = SmallTables([source.counts(family) for family in families]).estimates(equivalent_sample_size)
-        else:
-            tables = [estimate_table(source.counts(family), equivalent_sample_size) for family in families]
+    tables = _estimate_tables(dag, source, equivalent_sample_size)
     states = {variable: source.states[variable] for variable in dag.variables}
     return Network(dag, states, dict(zip(dag.variables, tables, strict=True)))
+
+
+def _estimate_tables(dag: DAG, source: Source, strength: float) -> list[Floats]:
+    if isinstance(source, Dataset):
+        source.check_has_rows()
+        if (tables := SmallTables(dag, source)).are_small and strength / tables.n_cells > 0:
+            return tables.estimates(strength)
+    families = [dag.family(variable) for variable in dag.variables]
+    for family in families:
+        table_shape(source.states, family)  # refuses a table too large before any is counted
+    if isinstance(source, Network):  # beside infinitely many rows, the prior has no weight
+        return [estimate_table(source.marginal(family), 0) for family in families]
+    return [estimate_table(source.counts(family), strength) for family in families]
 
 
 def estimate_table(counts: Floats | Integers, prior_weight: float) -> Floats:

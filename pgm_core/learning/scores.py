@@ -23,10 +23,10 @@ from scipy.special import gammaln, xlogy
 
 from pgm_core.errors import InputError, check_known, check_strength, checks_types
 from pgm_core.learning.counting import CandidateCounter
-from pgm_core.learning.small_tables import FEW_CELLS, SmallTables
+from pgm_core.learning.small_tables import SmallTables
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Floats, Integers, as_rows, count_cells
+from pgm_core.models.variables import Floats, Integers, as_rows
 
 SCORES = ("log_likelihood", "aic", "bic", "bdeu", "k2")
 MOST_STATES_IN_PAIRS = 1500  # in all variables together; beyond that, `fit_of_each_pair` needs too much memory
@@ -65,10 +65,8 @@ class FamilyScorer:
 
     def graph(self, dag: DAG) -> float:
         """The score of a whole graph."""
-        families = [dag.family(variable) for variable in dag.variables]
-        if not self.is_bayesian and 0 < count_cells(self.data.states, families) <= FEW_CELLS:
-            tables = SmallTables([self.data.counts(family) for family in families])
-            return tables.log_likelihood() - self.penalty * tables.n_parameters
+        if not self.is_bayesian and (tables := SmallTables(dag, self.data)).are_small:
+            return tables.penalised_log_likelihood(self.penalty)
         return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
 
     def family(self, child: str, parents: Sequence[str]) -> float:

@@ -1,43 +1,64 @@
 """A short cut for a graph whose tables are all small. It changes the time, not the result.
 
-On a table of a dozen cells, calling numpy costs more than the arithmetic. With the counts of every family laid end
+On a table of a dozen cells, calling numpy costs more than the arithmetic. With the cells of every family laid end
 to end, one call serves them all.
 """
 
-from collections.abc import Sequence
+import math
 from itertools import accumulate
 
 import numpy as np
 from scipy.special import xlogy
 
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.models.dag import DAG
+from pgm_core.models.dataset import Dataset
+from pgm_core.models.variables import MAX_AXES, Floats, Integers, known_variables
 
 FEW_CELLS = 10_000  # in all tables together
+FEW_ROWS = 2500  # beyond this, counting each family by itself is the faster way
 
 
 class SmallTables:
-    """`cells` holds every N(x, u), row after row and table after table."""
+    """The tables of every family, row after row and table after table. Use them only if they `are_small`."""
 
-    def __init__(self, counts: Sequence[Integers]) -> None:
-        self.counts = counts
-        self.cells = np.concatenate(counts, axis=None, dtype=float)
-        self.sizes = [table.size for table in counts]
-        n_rows = [table.size // table.shape[-1] for table in counts]
-        self.row_lengths = np.array([table.shape[-1] for table in counts]).repeat(n_rows)
-        self.row_starts = self.row_lengths.cumsum() - self.row_lengths
+    def __init__(self, dag: DAG, data: Dataset) -> None:
+        self.dag, self.data = dag, data
+        self.n_states = {name: len(data.states[name]) for name in known_variables(dag.variables, data.states)}
+        self.shapes = [[self.n_states[member] for member in dag.family(name)] for name in dag.variables]
+        self.sizes = list(map(math.prod, self.shapes))
+        *self.starts, self.n_cells = accumulate(self.sizes, initial=0)
+        self.are_small = 0 < self.n_cells <= FEW_CELLS and max(map(len, self.shapes)) <= MAX_AXES
 
-    @property
-    def n_parameters(self) -> int:
-        return len(self.cells) - len(self.row_starts)
-
-    def log_likelihood(self) -> float:
-        """Σ N(x, u) ln N(x, u) - Σ N(u) ln N(u)"""
-        totals = np.add.reduceat(self.cells, self.row_starts)
-        return float(xlogy(self.cells, self.cells).sum() - xlogy(totals, totals).sum())
+    def penalised_log_likelihood(self, penalty: float) -> float:
+        """Σ N(x, u) ln N(x, u) - Σ N(u) ln N(u) - penalty · d"""
+        counts = self._counts()
+        totals, _ = self._row_totals(counts)
+        return float(xlogy(counts, counts).sum() - xlogy(totals, totals).sum() - penalty * (len(counts) - len(totals)))
 
     def estimates(self, equivalent_sample_size: float) -> list[Floats]:
         """Each table's (N(x, u) + α / qr) / (N(u) + α / q), for α above 0."""
-        weights = self.cells + np.array([equivalent_sample_size / size for size in self.sizes]).repeat(self.sizes)
-        weights /= np.add.reduceat(weights, self.row_starts).repeat(self.row_lengths)
-        ends = zip(self.counts, accumulate(self.sizes), strict=True)
-        return [weights[end - table.size : end].reshape(table.shape) for table, end in ends]
+        weights = self._counts() + np.array([equivalent_sample_size / size for size in self.sizes]).repeat(self.sizes)
+        totals, lengths = self._row_totals(weights)
+        weights /= totals.repeat(lengths)
+        tables = zip(self.starts, self.sizes, self.shapes, strict=True)
+        return [weights[start : start + size].reshape(shape) for start, size, shape in tables]
+
+    def _counts(self) -> Integers:
+        """Every N(x, u)."""
+        if self.data.n_rows > FEW_ROWS:
+            return np.concatenate([self.data.counts(self.dag.family(name)) for name in self.dag.variables], axis=None)
+        codes = np.array([self.data.codes[name] for name in self.dag.variables], dtype=np.uint16)
+        columns = dict(zip(self.dag.variables, codes, strict=True))
+        cells = codes + np.array(self.starts, dtype=np.uint16)[:, np.newaxis]  # axes: family, row of data
+        for name, cell in zip(self.dag.variables, cells, strict=True):
+            stride = self.n_states[name]
+            for parent in reversed(self.dag.parents[name]):
+                cell += stride * columns[parent]
+                stride *= self.n_states[parent]
+        return np.bincount(cells.ravel(), minlength=self.n_cells)
+
+    def _row_totals(self, cells: Floats | Integers) -> tuple[Floats, Integers]:
+        """The sum and the length of every table's every row."""
+        n_rows = [size // shape[-1] for size, shape in zip(self.sizes, self.shapes, strict=True)]
+        lengths = np.array(list(self.n_states.values())).repeat(n_rows)
+        return np.add.reduceat(cells, lengths.cumsum() - lengths), lengths

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pgm_core.errors import TooLargeError
-from pgm_core.models.variables import MAX_CELLS, Floats
+from pgm_core.models.variables import MAX_AXES, MAX_CELLS, Floats
 
 Reduction = Callable[[Floats], Floats]  # removes a table's first axis
 
@@ -111,11 +111,11 @@ def elimination_order(
         _, _, n_cells, name = entry = heapq.heappop(queue)
         if waiting.get(name) is not entry:
             continue  # its cost has changed since it was queued
-        if n_cells > MAX_CELLS or len(graph.neighbours[name]) >= 60:  # numpy allows 64 axes, even of length one
+        if n_cells > MAX_CELLS or len(graph.neighbours[name]) >= MAX_AXES:
             raise TooLargeError(
                 f"Exact inference would need a table of {n_cells:,} cells over {len(graph.neighbours[name]) + 1} "
-                f"variables to sum out {name}, and the limit is {MAX_CELLS:,} cells and 60 variables. Use a sparser "
-                "network, or estimate from a large sample."
+                f"variables to sum out {name}, and the limit is {MAX_CELLS:,} cells and {MAX_AXES} variables. Use a "
+                "sparser network, or estimate from a large sample."
             )
         order[name] = n_cells
         del waiting[name]

@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 
 MAX_CELLS = 2**25  # 256 MB of probabilities
+MAX_AXES = 60  # numpy allows 64, even of length one
 
 
 def distinct_names(kind: str, names: Iterable[str]) -> tuple[str, ...]:
@@ -56,17 +57,12 @@ def declared_states(variable: str, states: Iterable[object]) -> tuple[str, ...]:
 def table_shape(states: States, variables: Sequence[str]) -> tuple[int, ...]:
     """Return the shape of the table over `variables`, or refuse a table too large to hold."""
     shape = tuple([len(states[name]) for name in known_variables(variables, states)])
-    if math.prod(shape) > MAX_CELLS or len(shape) > 60:  # numpy allows 64 axes, even of length one
+    if math.prod(shape) > MAX_CELLS or len(shape) > MAX_AXES:
         raise TooLargeError(
             f"The table over {variables[-1]} and {len(variables) - 1} other variables is too large for exact work "
-            f"(the limit is {MAX_CELLS:,} cells and 60 variables). Use fewer parents or fewer states."
+            f"(the limit is {MAX_CELLS:,} cells and {MAX_AXES} variables). Use fewer parents or fewer states."
         )
     return shape
-
-
-def count_cells(states: States, families: Iterable[Sequence[str]]) -> int:
-    """The cells of all these tables together."""
-    return sum([math.prod(table_shape(states, family)) for family in families])
 
 
 def free_parameters(states: States, family: Sequence[str]) -> int:

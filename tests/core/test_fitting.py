@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,8 @@ from pytest import approx
 import pgm_core as pgm
 from pgm_core.evaluation.likelihood import row_log_probabilities
 from pgm_core.learning.parameters import estimate_table
+from pgm_core.learning.scores import FamilyScorer
+from pgm_core.learning.small_tables import FEW_CELLS, FEW_ROWS, SmallTables
 from tests.brute_force import cross_entropy, joint, networks, random_tables, rival, rows, seeds
 
 
@@ -95,8 +98,20 @@ def test_bad_input_names_its_cause():
         pgm.kl_divergence(pgm.fit(pgm.DAG(["X"]), data), pgm.fit(pgm.DAG(["X"]), rows("X", "a b c")))
 
 
-@given(networks(), seeds, st.sampled_from([1e-9, 1, 30.0]))
-def test_small_tables_estimated_together_equal_each_one_alone(truth, seed, strength):
-    data = truth.sample(20, rng=seed)
-    for name, table in pgm.fit(truth.dag, data, equivalent_sample_size=strength).tables.items():
-        assert table == approx(estimate_table(data.counts(truth.dag.family(name)), strength))
+def assert_together_equals_alone(dag, data, strength):
+    assert SmallTables(dag, data).are_small
+    for name, table in pgm.fit(dag, data, equivalent_sample_size=strength).tables.items():
+        assert table == approx(estimate_table(data.counts(dag.family(name)), strength))
+    scorer = FamilyScorer(data)
+    assert pgm.score(dag, data) == approx(sum(scorer.family(*family) for family in dag.parents.items()), abs=1e-8)
+
+
+@given(networks(), seeds, st.sampled_from([1, 20, FEW_ROWS + 1]), st.sampled_from([1e-9, 1, 30.0]))
+def test_small_tables_taken_together_equal_each_one_alone(truth, seed, n_rows, strength):
+    assert_together_equals_alone(truth.dag, truth.sample(n_rows, rng=seed), strength)
+
+
+def test_the_cells_of_the_largest_small_tables_are_numbered_without_overflow():
+    n_states = math.isqrt(FEW_CELLS) - 1
+    frame = pd.DataFrame(np.random.default_rng(0).integers(n_states, size=(2000, 3)), columns=list("ABC"))
+    assert_together_equals_alone(pgm.DAG(["C", "A"], [("A", "C")]), pgm.Dataset.from_frame(frame), 1.0)
