@@ -77,8 +77,8 @@ def agrum_query(network: gum.BayesNet, target: str, evidence: dict[str, str]) ->
     return inference.posterior(target)
 
 
-def single_query(name: str, n_observed: int) -> Row:
-    """The mean of ten random queries. No answer or plan is kept from one to the next."""
+def single_query(name: str, n_observed: int) -> tuple[Row, Row]:
+    """The mean of ten random queries, against both peers and against pgmpy. Nothing is kept between queries."""
     network = published(name)
     cases = random_cases(network, n_observed)
     agrum, pgmpy = agrum_network(network), VariableElimination(pgmpy_network(network))
@@ -91,8 +91,9 @@ def single_query(name: str, n_observed: int) -> Row:
 
     np.testing.assert_allclose(np.concatenate(ours()), np.concatenate(by_pgmpy()), atol=1e-9)
     by_agrum = seconds(lambda: [agrum_query(agrum, *case) for case in cases]) / len(cases)
-    task = f"One query on {name}, {n_observed} observed"
-    return against(task, seconds(ours) / len(cases), pyAgrum=by_agrum, pgmpy=seconds(by_pgmpy) / len(cases))
+    compared = partial(against, f"One query on {name}, {n_observed} observed", seconds(ours) / len(cases))
+    compared = partial(compared, pgmpy=seconds(by_pgmpy) / len(cases))
+    return compared(pyAgrum=by_agrum), compared()
 
 
 def single_map_query(name: str, n_observed: int) -> Row:
@@ -172,9 +173,10 @@ def run() -> Iterator[Row]:
     yield whole_data_set(["HYPOVOLEMIA"])
     yield whole_data_set(["INTUBATION", "KINKEDTUBE", "VENTLUNG"])
     sizes = [("asia", 2), ("insurance", 5), ("alarm", 0), ("alarm", 5), ("alarm", 30), ("hepar2", 10), ("andes", 20)]
-    queries = [single_query(*size) for size in sizes]
+    queries, against_pgmpy = zip(*(single_query(*size) for size in sizes), strict=True)
     yield from queries
     yield geometric_mean("One query: geometric mean", queries)
+    yield geometric_mean("One query: geometric mean against pgmpy alone", against_pgmpy)
     yield from (single_map_query(*size) for size in [("child", 3), ("alarm", 5), ("hepar2", 10)])
     yield from (probabilities(*size) for size in [("child", 100), ("win95pts", 2000)])
     yield from map(dense_families, ["asia", "alarm", "hepar2"])

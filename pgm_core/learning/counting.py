@@ -20,6 +20,7 @@ BLOCK = 2**16 - 1  # so many rows can be counted in 16 bits
 MAX_INDICATORS = 1_000_000_000
 FEW_CELLS_ALONE = 64  # up to here, sets of rows are the faster way to count one table
 FEW_CELLS_AGAINST_ALL = 6  # and up to here, to count it against every state
+WORDS = 2048  # of 64 rows each, in a block
 FEW_WORDS = 2**16  # so many stay in the processor's cache
 
 
@@ -55,7 +56,7 @@ class CandidateCounter:
         """Cells by states: the flattened table over `members`, among the rows with each state of each variable."""
         n_cells = self.n_cells(members)
         if members and n_cells <= FEW_CELLS_AGAINST_ALL:
-            return self._sizes_of(self._rows_by_cell(members)[:, np.newaxis] & self._rows_by_state)
+            return self._overlaps_with_states(self._rows_by_cell(members))
         cells = self._cells(members)
         # A product of two 0/1 matrices, cells by rows and rows by states, counts the rows that have both.
         first, *others = (
@@ -67,7 +68,7 @@ class CandidateCounter:
     def all_pairs(self) -> Integers:
         """States by states: how many rows have both."""
         if self._rows_by_state.size * len(self._rows_by_state) <= FEW_WORDS:
-            return self._sizes_of(self._rows_by_state[:, np.newaxis] & self._rows_by_state)
+            return self._overlaps_with_states(self._rows_by_state)
         return np.concatenate([self.against_all([variable]) for variable in range(len(self.sizes))])
 
     def _cells(self, members: Sequence[int]) -> Integers:
@@ -78,6 +79,14 @@ class CandidateCounter:
         for member in members[1:]:
             rows = (rows[:, np.newaxis] & self._row_sets[member]).reshape(-1, rows.shape[1])
         return rows
+
+    def _overlaps_with_states(self, row_sets: NDArray[np.uint64]) -> Integers:
+        """Sets by states: how many rows are in both. Many rows go a block at a time, to stay in the cache."""
+        first, *others = (
+            self._sizes_of(row_sets[:, np.newaxis, block] & self._rows_by_state[:, block])
+            for block in (slice(start, start + WORDS) for start in range(0, row_sets.shape[1], WORDS))
+        )
+        return sum(others, start=first)
 
     def _sizes_of(self, row_sets: NDArray[np.uint64]) -> Integers:
         return np.add.reduce(np.bitwise_count(row_sets), axis=-1, dtype=self._count_type).astype(np.intp)

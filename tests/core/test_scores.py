@@ -33,7 +33,7 @@ def test_a_marginal_likelihood_predicts_each_row_from_those_before(truth, seed, 
     assert pgm.score(dag, data, name, equivalent_sample_size=3) == approx(total)
 
 
-@given(networks(min_variables=3), seeds, st.sampled_from(SCORES), st.sampled_from([1, 50, 70_000]))
+@given(networks(min_variables=3), seeds, st.sampled_from(SCORES), st.sampled_from([1, 50, 140_000]))
 def test_scoring_all_new_parents_at_once_equals_scoring_each(truth, seed, name, size):
     scorer = FamilyScorer(truth.sample(size, rng=seed), name)
     child, parent, *others = truth.variables
