@@ -47,7 +47,7 @@ class Details(Struct, forbid_unknown_fields=True):
 
 
 class Step(Struct, forbid_unknown_fields=True):
-    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]*$")]  # stored progress and links name a step by it
+    id: str  # stored progress and links name a step by it
     title: str
     text: str = ""
     view: str = ""
@@ -113,13 +113,24 @@ def _checked_lesson(path: Path, _changed: int) -> Lesson:
 
 
 def read_toml(path: Path, kind: type[Content]) -> Content:
+    lines = [line.decode() for line in as_utf8(path.read_bytes()).splitlines()]
     try:
-        return msgspec.convert(tomllib.loads(as_utf8(path.read_bytes()).decode()), kind)
+        return msgspec.convert(tomllib.loads("\n".join([*lines, ""])), kind)
     except tomllib.TOMLDecodeError as error:
-        raise pgm.InputError(f"{error}. Put text with backslashes between '''three single quotes'''.") from None
+        number = re.search(r"\(at line (\d+)", str(error))
+        raise pgm.InputError(f"{error}. {_remedy(lines[int(number[1]) - 1] if number else '')}") from None
     except msgspec.ValidationError as error:
         counted_from_one = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", str(error))
         raise pgm.InputError(counted_from_one.replace("$.", "") + ".") from None
+
+
+def _remedy(line: str) -> str:
+    """For a line that is not TOML."""
+    if "\\" in line:
+        return "Put text with backslashes between '''three single quotes'''."
+    if re.search("[“”‘’\N{NO-BREAK SPACE}]", line):
+        return "Retype the line's quotation marks and spaces: a word processor has replaced some."
+    return 'Write each entry as name = "text", and close every quotation mark and bracket.'
 
 
 @contextmanager
@@ -149,6 +160,8 @@ def _copy_picture(step: Step, earlier: dict[str, Step]) -> None:
 
 
 def _check_step(step: Step) -> None:
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", step.id):
+        raise pgm.InputError("An id starts with a letter, and has only a to z, digits and hyphens, as in more-rows.")
     if step.view:
         check_known("view", step.view, VIEWS)
     if step.lab:

@@ -32,8 +32,9 @@ def test_a_lesson_has_its_parts_and_no_wall_of_text(number):
         assert step.view and len(words) <= 120
 
 
-def test_the_documented_example_is_a_lesson_of_a_lecturers_own(tmp_path, monkeypatch):
-    (tmp_path / "My Lesson.toml").write_bytes(EXAMPLE.replace("\n", "\r\n").encode("utf-8-sig"))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_the_documented_example_is_a_lesson_of_a_lecturers_own(tmp_path, monkeypatch, line_end):
+    (tmp_path / "My Lesson.toml").write_bytes(EXAMPLE.replace("\n", line_end).encode("utf-8-sig"))
     monkeypatch.setenv(OWN_LESSONS, str(tmp_path))
     assert list(lesson_files())[:12] == [f"lesson-{number}" for number in range(1, 13)]
     assert marking.answer_key(lesson_files()["my-lesson"], [0]).answer.tolist() == ["It falls."]
@@ -43,6 +44,11 @@ def test_the_documented_example_is_a_lesson_of_a_lecturers_own(tmp_path, monkeyp
     ("old", "new", "message"),
     [
         ('title = "More rows"', 'title = "More rows', r"line \d+"),
+        ('title = "More rows"', "title = “More rows”", "line 6.*word processor"),
+        ('title = "More rows"', 'title =\N{NO-BREAK SPACE}"More rows"', "line 6.*word processor"),
+        ('title = "More rows"', r'title = "$\alpha$"', "line 6.*three single quotes"),
+        ("rows to learn from.\n'''", "rows to learn from.", "end of document.*close every quotation mark"),
+        ('id = "more-rows"', 'id = "More rows"', r"step 1 \(More rows\): An id starts with a letter"),
         ('view = "overfitting"', 'veiw = "overfitting"', "unknown field `veiw` - at `step 1`"),
         ('view = "overfitting"', 'view = "overfiting"', r"step 1 \(more-rows\): .*Did you mean 'overfitting'"),
         ("conceal = true", 'conceal = "yes"', r"step 1\.conceal"),
