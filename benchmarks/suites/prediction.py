@@ -1,4 +1,4 @@
-"""Predicting whole data sets, single queries, exact marginals, and the experiments behind the prediction labs."""
+"""Predicting whole data sets, single queries and exact marginals."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -14,10 +14,6 @@ import pgm_core as pgm
 from benchmarks.peers import agrum_network, pgmpy_network, published
 from benchmarks.suites.density import from_cold
 from benchmarks.timing import Row, against, duration, geometric_mean, seconds
-from pgm_core.catalog.topics import TOPIC, topics_network
-from pgm_core.experiments.classification import classification_curve, classifier_learning_curves, sharpening_curve
-from pgm_core.experiments.prediction_curve import prediction_curve
-from pgm_core.experiments.segmentation import segment_street
 from pgm_core.models.queries import predict, query
 
 Case = tuple[str, dict[str, str]]  # a target and its evidence
@@ -154,21 +150,6 @@ def dense_families(name: str) -> Row:
     )
 
 
-def experiments() -> Iterator[Row]:
-    topics, alarm = topics_network(), published("alarm")
-    curve = pgm.complexity_curve(alarm, 200, 1000, rng=0)
-    for task, work in {
-        f"Prediction losses of {len(curve.path)} Alarm models": partial(prediction_curve, alarm, curve, ["LVFAILURE"]),
-        "Topics: naive Bayes to a general network": partial(classification_curve, topics, TOPIC, 200, 1000, rng=0),
-        "Topics: five replicates of six sizes": partial(
-            classifier_learning_curves, topics, TOPIC, n_replicates=5, rng=0
-        ),
-        "Topics: sharpening": partial(sharpening_curve, topics, TOPIC, 200, 1000, rng=0),
-        "Street: three models, two decisions, 200 images": partial(segment_street, rng=0),
-    }.items():
-        yield Row(task, duration(from_cold(work)))
-
-
 def run() -> Iterator[Row]:
     yield whole_data_set(["HYPOVOLEMIA"])
     yield whole_data_set(["INTUBATION", "KINKEDTUBE", "VENTLUNG"])
@@ -180,4 +161,3 @@ def run() -> Iterator[Row]:
     yield from (single_map_query(*size) for size in [("child", 3), ("alarm", 5), ("hepar2", 10)])
     yield from (probabilities(*size) for size in [("child", 100), ("win95pts", 2000)])
     yield from map(dense_families, ["asia", "alarm", "hepar2"])
-    yield from experiments()
