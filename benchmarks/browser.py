@@ -26,6 +26,7 @@ LESSON_SHOWS = """(() => {
     let late = read();
     return () => [[late, (late = read())][0]];
 })()"""
+BASELINE_CONTENT = ".st-key-chart-1-1 .js-line"
 BASELINE_SHOWS = """() => [...document.querySelectorAll('.js-plotly-plot')]
     .map((chart) => chart.querySelector('.js-line') && chart.data?.[0].y[0])"""
 
@@ -74,7 +75,10 @@ def shares(count: int = 12) -> list[float]:
     return [0.08 + 0.6 * ((5 * index) % count) / count for index in range(count)]
 
 
-def baseline_wait(page: Page) -> float:
+def baseline_wait(page: Page, url: str) -> float:
+    page.goto(url)
+    page.wait_for_selector(BASELINE_CONTENT)
+    page.wait_for_timeout(1000)
     box = page.get_by_test_id("stSlider").bounding_box()
     thumb = page.get_by_test_id("stSliderThumbValue").bounding_box()
     y = thumb["y"] + thumb["height"] + 8

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.browser import baseline_server
+from benchmarks.browser import BASELINE_CONTENT, baseline_server
 from benchmarks.timing import Row, against
 from tests.driving import LAPTOP, Server, launch
 
 REPEATS = 7
-BASELINE_CONTENT = ".st-key-chart-1-1 .js-line"
 CONTENT = {
     **dict.fromkeys(["", "priors", "sample-size", "model-selection", "discovery"], ".js-line"),
     **dict.fromkeys(["segmentation", "your-data"], ".js-line"),

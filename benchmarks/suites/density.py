@@ -56,8 +56,8 @@ def agrum_whole_job(truth: gum.BayesNet, n_rows: int) -> float:
     return agrum_risk(truth, learner.learnParameters(dag))
 
 
-def from_cold(work: partial[object]) -> float:
-    return seconds(lambda _: work(), setup=cached_marginal.cache_clear)
+def from_cold(work: partial[object], budget: float = 1.0) -> float:
+    return seconds(lambda _: work(), setup=cached_marginal.cache_clear, budget=budget)
 
 
 def run() -> Iterator[Row]:

@@ -64,10 +64,7 @@ def run() -> Iterator[Row]:
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport=LAPTOP)
         with baseline_server() as server:
-            page.goto(server.url)
-            page.wait_for_selector(".st-key-chart-1-1 .js-line")
-            page.wait_for_timeout(1000)
-            baseline = baseline_wait(page)
+            baseline = min(baseline_wait(page, server.url) for _ in range(4))  # it gets faster as the browser warms up
         with Server() as server:
             lab = Lab(page, server.url)
             for name, (link, control) in VIEWS.items():

@@ -143,7 +143,7 @@ def peak_bytes(work: Callable[[], object]) -> int:
 def whole_jobs() -> Iterator[Row]:
     alarm = published("alarm")
     jobs = {n_rows: partial(whole_job, alarm, n_rows) for n_rows in (10_000, 100_000, 1_000_000)}
-    times = {n_rows: from_cold(job) for n_rows, job in jobs.items()}
+    times = {n_rows: from_cold(job, budget=6) for n_rows, job in jobs.items()}  # enough for a median of the largest
     peaks = {n_rows: peak_bytes(job) for n_rows, job in jobs.items()}
     yield against(
         "The whole job (sample, hill-climb, fit, exact KL) on alarm, 10,000 rows",
