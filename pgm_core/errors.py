@@ -67,7 +67,8 @@ def _classes(annotation: object) -> tuple[type, ...]:
     """The classes that an annotation allows, or none if it is not one to check."""
     options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
     classes = [get_origin(option) or option for option in options]
-    if any(kind in (int, float, Any, inspect.Parameter.empty) for kind in classes):
+    # An alias, such as numpy's ArrayLike, may be no class at all.
+    if any(not isinstance(kind, type) or kind in (int, float, Any, inspect.Parameter.empty) for kind in classes):
         return ()
     return tuple(Collection if kind is Sequence else kind for kind in classes)  # a numpy array is no Sequence
 

@@ -3,10 +3,14 @@
 import inspect
 import pickle
 from contextlib import suppress
+from typing import Literal, TypeVar
 
+import numpy as np
 import pytest
+from numpy.typing import ArrayLike, NDArray
 
 import pgm_core as pgm
+from pgm_core.errors import checks_types
 
 TRUTH = pgm.top_of(pgm.load_network("commute"), 3)
 DATA = TRUTH.sample(30, rng=0)
@@ -76,3 +80,13 @@ def test_the_message_names_the_argument_and_the_remedy(call, message):
 
 def test_checked_functions_can_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(FUNCTIONS)) == FUNCTIONS
+
+
+@pytest.mark.parametrize("annotation", [ArrayLike, NDArray, Literal["a"], TypeVar("T")])
+def test_an_annotation_that_is_no_class_lets_a_fitting_value_through(annotation):
+    @checks_types
+    def same(value: annotation):
+        return value
+
+    value = "a" if annotation == Literal["a"] else np.zeros(1)
+    assert same(value) is value
