@@ -12,7 +12,7 @@ from scipy.special import xlogy
 
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import MAX_AXES, Floats, Integers, known_variables
+from pgm_core.models.variables import MAX_AXES, Floats, Integers, cell_index, known_variables
 
 FEW_CELLS = 10_000  # in all tables together
 FEW_ROWS = 2500  # beyond this, counting each family by itself is the faster way
@@ -22,9 +22,9 @@ class SmallTables:
     """The tables of every family, row after row and table after table. Use them only if they `are_small`."""
 
     def __init__(self, dag: DAG, data: Dataset) -> None:
-        self.dag, self.data = dag, data
+        self.data, self.families = data, [dag.family(name) for name in dag.variables]
         self.n_states = {name: len(data.states[name]) for name in known_variables(dag.variables, data.states)}
-        self.shapes = [[self.n_states[member] for member in dag.family(name)] for name in dag.variables]
+        self.shapes = [[self.n_states[member] for member in family] for family in self.families]
         self.sizes = list(map(math.prod, self.shapes))
         *self.starts, self.n_cells = accumulate(self.sizes, initial=0)
         self.are_small = 0 < self.n_cells <= FEW_CELLS and max(map(len, self.shapes)) <= MAX_AXES
@@ -45,16 +45,14 @@ class SmallTables:
 
     def _counts(self) -> Integers:
         """Every N(x, u)."""
-        if self.data.n_rows > FEW_ROWS:
-            return np.concatenate([self.data.counts(self.dag.family(name)) for name in self.dag.variables], axis=None)
-        codes = np.array([self.data.codes[name] for name in self.dag.variables], dtype=np.uint16)
-        columns = dict(zip(self.dag.variables, codes, strict=True))
-        cells = codes + np.array(self.starts, dtype=np.uint16)[:, np.newaxis]  # axes: family, row of data
-        for name, cell in zip(self.dag.variables, cells, strict=True):
-            stride = self.n_states[name]
-            for parent in reversed(self.dag.parents[name]):
-                cell += stride * columns[parent]
-                stride *= self.n_states[parent]
+        data = self.data
+        if data.n_rows > FEW_ROWS:
+            return np.concatenate([data.counts(family) for family in self.families], axis=None)
+        within_tables = [
+            cell_index([data.codes[name] for name in family], shape, data.n_rows)
+            for family, shape in zip(self.families, self.shapes, strict=True)
+        ]
+        cells = np.array(within_tables) + np.array(self.starts, dtype=np.uint16)[:, np.newaxis]
         return np.bincount(cells.ravel(), minlength=self.n_cells)
 
     def _row_totals(self, cells: Floats | Integers) -> tuple[Floats, Integers]:
