@@ -16,7 +16,7 @@ from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, Integers, table_shape
+from pgm_core.models.variables import Floats, Integers, check_table_sizes
 
 
 @checks_types
@@ -37,8 +37,7 @@ def _estimate_tables(dag: DAG, source: Source, strength: float) -> list[Floats]:
         if (tables := SmallTables(dag, source)).are_small and strength / tables.n_cells > 0:
             return tables.estimates(strength)
     families = [dag.family(variable) for variable in dag.variables]
-    for family in families:
-        table_shape(source.states, family)  # refuses a table too large before any is counted
+    check_table_sizes(source.states, families)
     if isinstance(source, Network):  # beside infinitely many rows, the prior has no weight
         return [estimate_table(source.marginal(family), 0) for family in families]
     return [estimate_table(source.counts(family), strength) for family in families]

@@ -26,7 +26,7 @@ from pgm_core.learning.counting import CandidateCounter
 from pgm_core.learning.small_tables import SmallTables
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Floats, Integers, as_rows
+from pgm_core.models.variables import Floats, Integers, as_rows, check_table_sizes
 
 SCORES = ("log_likelihood", "aic", "bic", "bdeu", "k2")
 MOST_STATES_IN_PAIRS = 1500  # in all variables together; beyond that, `fit_of_each_pair` needs too much memory
@@ -67,6 +67,7 @@ class FamilyScorer:
         """The score of a whole graph."""
         if not self.is_bayesian and (tables := SmallTables(dag, self.data)).are_small:
             return tables.penalised_log_likelihood(self.penalty)
+        check_table_sizes(self.data.states, map(dag.family, dag.variables))
         return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
 
     def family(self, child: str, parents: Sequence[str]) -> float:

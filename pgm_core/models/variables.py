@@ -65,6 +65,12 @@ def table_shape(states: States, variables: Sequence[str]) -> tuple[int, ...]:
     return shape
 
 
+def check_table_sizes(states: States, families: Iterable[Sequence[str]]) -> None:
+    """Refuse a table too large before any of the others is counted."""
+    for family in families:
+        table_shape(states, family)
+
+
 def free_parameters(states: States, family: Sequence[str]) -> int:
     """Count q(r - 1): each of a table's q rows has r entries, and they sum to one."""
     return math.prod([len(states[parent]) for parent in family[:-1]]) * (len(states[family[-1]]) - 1)

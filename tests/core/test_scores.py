@@ -61,3 +61,12 @@ def test_bad_input_names_the_remedy():
         pgm.score(dag, data, "bdeu", equivalent_sample_size=0)
     with pytest.raises(pgm.InputError, match="Did you mean 'bic'"):
         pgm.score(dag, data, "BIC")
+
+
+@pytest.mark.parametrize("name", SCORES)
+def test_a_table_too_large_is_refused_before_any_other_is_counted(name, monkeypatch):
+    *parents, child = (truth := pgm.random_network(30, 0, n_states=2, rng=0)).variables
+    data = truth.sample(5, rng=0)
+    monkeypatch.setattr(data, "counts", lambda family: pytest.fail(f"{family} was counted"))
+    with pytest.raises(pgm.TooLargeError):
+        pgm.score(pgm.DAG(truth.variables, [(parent, child) for parent in parents]), data, name)
