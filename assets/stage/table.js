@@ -57,8 +57,9 @@ export class Table extends Panel {
     this.shown = index;
     morph(this.body.firstChild, this.build(sheets[index]));
     setText(this.caption, sheets[index].caption);
-    const target = `${sheets[index].focus} of ${sheets[index].rows.length}`;
-    if (target !== this.scrolledTo) this.scrollToFocus(); // measuring is slow, so only when the row changes
+    const { focus, rows } = sheets[index];
+    const target = [focus, rows.length, rows[focus]?.findIndex(({ tone }) => tone === "alarm")].join();
+    if (target !== this.scrolledTo) this.scrollToFocus(); // measuring is slow, so only when the target moves
     this.scrolledTo = target;
   }
 
