@@ -17,6 +17,7 @@ CONTENT = {
     "worksheet": ".stage table",
     "course": ".st-key-card-lesson-12",
     "glossary": ".katex",
+    "lecture": "[data-testid=stMain] table",
 }
 
 # From asking for the address to the end of the first frame that has the content.

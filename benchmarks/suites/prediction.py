@@ -87,9 +87,9 @@ def single_query(name: str, n_observed: int) -> tuple[Row, Row]:
 
     np.testing.assert_allclose(np.concatenate(ours()), np.concatenate(by_pgmpy()), atol=1e-9)
     by_agrum = seconds(lambda: [agrum_query(agrum, *case) for case in cases]) / len(cases)
-    compared = partial(against, f"One query on {name}, {n_observed} observed", seconds(ours) / len(cases))
-    compared = partial(compared, pgmpy=seconds(by_pgmpy) / len(cases))
-    return compared(pyAgrum=by_agrum), compared()
+    task = f"One query on {name}, {n_observed} observed"
+    own_time, pgmpy_time = seconds(ours) / len(cases), seconds(by_pgmpy) / len(cases)
+    return against(task, own_time, pgmpy=pgmpy_time, pyAgrum=by_agrum), against(task, own_time, pgmpy=pgmpy_time)
 
 
 def single_map_query(name: str, n_observed: int) -> Row:
