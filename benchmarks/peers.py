@@ -14,7 +14,7 @@ import pyagrum as gum
 import pgm_core as pgm
 from benchmarks.timing import seconds
 from pgm_core.formats.bif import read_bif
-from pgm_core.models.network import cached_marginal
+from pgm_core.models.network import forget_marginals
 
 os.environ["TQDM_DISABLE"] = "1"
 logging.getLogger("pgmpy").disabled = True
@@ -53,7 +53,7 @@ def with_plain_states(network: pgm.Network) -> pgm.Network:
 
 def cold(data: pgm.Dataset) -> pgm.Dataset:
     """The same rows, with nothing remembered about them or about any truth."""
-    cached_marginal.cache_clear()
+    forget_marginals()
     return pgm.Dataset(data.states, data.codes)
 
 

@@ -4,27 +4,21 @@ import difflib
 import functools
 import inspect
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from numbers import Integral, Real
-from types import UnionType
-from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin
+from typing import ParamSpec, TypeVar
 
 import numpy as np
 
 Seed = int | np.random.Generator | None
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Item = TypeVar("Item")
 
-_IN_PLAIN_WORDS = {
-    "Collection": "list",
-    "Iterable": "list",
-    "Mapping": "dictionary",
-    "PathLike": "path",
-    "str": "string",
-}
 _REMEDIES = {
     "DAG": "For a network or a search result, pass .dag.",
     "Dataset": "Get one from Dataset.from_frame(frame) or network.sample(n_rows).",
+    "Source": "Pass a Dataset or a Network, such as Dataset.from_frame(frame) or load_network(name).",
     "Network": "Get one from load_network(name) or fit(dag, data).",
 }
 
@@ -38,39 +32,31 @@ class TooLargeError(InputError):
 
 
 def checks_types(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Make a public function refuse an argument that is not of its annotated class.
-
-    Only the outer class counts: `Sequence[int]` takes any list. Numbers are left to the checks below.
-    """
+    """Make a public function refuse the wrong one of the library's own classes, such as a network for a graph."""
     parameters = inspect.signature(function).parameters
-    wanted = {name: _classes(parameter.annotation) for name, parameter in parameters.items()}
 
     @functools.wraps(function)
     def checked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        for name, value in (*zip(wanted, args, strict=False), *kwargs.items()):
-            if classes := wanted.get(name):
-                check_type(name, value, *classes)
+        for name, value in (*zip(parameters, args, strict=False), *kwargs.items()):
+            kind = function.__annotations__.get(name)
+            if isinstance(kind, type) and kind.__module__.startswith("pgm_core"):
+                check_type(name, value, kind)
         return function(*args, **kwargs)
 
     return checked
 
 
-def check_type(name: str, value: object, *classes: type) -> None:
-    """Require an instance of one of the classes."""
-    if not isinstance(value, classes):
-        kinds = [_IN_PLAIN_WORDS.get(kind.__name__, kind.__name__) for kind in classes if kind is not type(None)]
-        remedy = _REMEDIES.get(kinds[0], "Check the arguments and their order.")
-        raise InputError(f"{name} must be of the type {' or '.join(kinds)}, not {type(value).__name__}. {remedy}")
+def check_type(name: str, value: object, kind: type, *others: type) -> None:
+    """Require an instance of one of the classes. The message names the first."""
+    if not isinstance(value, (kind, *others)):
+        remedy = _REMEDIES.get(kind.__name__, "Check the arguments and their order.")
+        raise InputError(f"{name} must be of the type {kind.__name__}, not {type(value).__name__}. {remedy}")
 
 
-def _classes(annotation: object) -> tuple[type, ...]:
-    """The classes that an annotation allows, or none if it is not one to check."""
-    options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
-    classes = [get_origin(option) or option for option in options]
-    # An alias, such as numpy's ArrayLike, may be no class at all.
-    if any(not isinstance(kind, type) or kind in (int, float, Any, inspect.Parameter.empty) for kind in classes):
-        return ()
-    return tuple(Collection if kind is Sequence else kind for kind in classes)  # a numpy array is no Sequence
+def checked_list(name: str, items: Iterable[Item]) -> tuple[Item, ...]:
+    """Require a list, or anything else that has items."""
+    check_type(name, items, list, Iterable)
+    return tuple(items)
 
 
 def check_count(name: str, value: object, *, least: int = 0) -> None:
@@ -81,7 +67,7 @@ def check_count(name: str, value: object, *, least: int = 0) -> None:
 
 def checked_sizes(name: str, sizes: Iterable[int]) -> tuple[int, ...]:
     """Require a list of at least one whole number above 0."""
-    listed = tuple(sizes)
+    listed = checked_list(name, sizes)
     if not listed:
         raise InputError(f"{name} must list at least one size, such as [100, 1000].")
     for size in listed:

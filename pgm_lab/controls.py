@@ -26,7 +26,8 @@ N_VALIDATION = Number(
 PRIOR = Number(
     "prior",
     "Prior strength",
-    "Imaginary rows spread evenly over each table (the BDeu prior). With none, whatever was not seen is impossible.",
+    "Pseudo-counts worth this many rows, spread evenly over each table (the BDeu prior). With none, "
+    "whatever was not seen is impossible.",
     default=1.0,
     stops=[0.0, 0.01, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 1000.0, 10_000.0],
     named={0: "0 (none)"},

@@ -18,7 +18,7 @@ from cachetools import LRUCache
 
 import pgm_core as pgm
 from pgm_lab import worker
-from pgm_lab.worker import Progress, Record
+from pgm_lab.worker import Progress, Result
 
 CACHE_BYTES = 64 * 2**20
 SHORT_WORK = 150_000  # in the units of Call.work: about 30 ms
@@ -30,10 +30,10 @@ _turn = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Call(Generic[Record]):
+class Call(Generic[Result]):
     """A `pgm_core` function with its arguments."""
 
-    experiment: Callable[..., Record]
+    experiment: Callable[..., Result]
     args: tuple[Any, ...]
     kwargs: Mapping[str, Any]
 
@@ -57,7 +57,7 @@ def is_cached(call: Call[Any]) -> bool:
         return call.key in _cache
 
 
-def run(call: Call[Record], progress: Progress | None = None, *, long: bool = False) -> Record:
+def run(call: Call[Result], progress: Progress | None = None, *, long: bool = False) -> Result:
     """The call's record, computed at most once. Without `progress` nobody else is waiting, so it runs right here."""
     with _cache_lock:
         record, _ = _cache.get(call.key, (None, 0))
@@ -74,7 +74,7 @@ def run(call: Call[Record], progress: Progress | None = None, *, long: bool = Fa
     return record
 
 
-def _compute(call: Call[Record], progress: Progress | None, long: bool) -> Record:
+def _compute(call: Call[Result], progress: Progress | None, long: bool) -> Result:
     work = partial(call.experiment, *call.args, **call.kwargs)
     if progress and _takes_executor(call.experiment):
         return work(executor=worker.Turns(progress))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import TypeVar
 
-from pgm_core.models.variables import Floats
+from pgm_core.arrays import Floats
 
 Amount = TypeVar("Amount", float, Floats)
 

@@ -12,7 +12,7 @@ from pgm_lab.controls import UNIT
 from pgm_lab.runner import Call
 from pgm_lab.settings import Setting, Value
 from pgm_lab.units import UNITS, Unit
-from pgm_lab.worker import Progress, Record
+from pgm_lab.worker import Progress, Result
 
 
 @dataclass
@@ -69,24 +69,24 @@ class Visit:
     def unit(self) -> Unit:
         return UNITS[self[UNIT]]
 
-    def run(self, experiment: Callable[..., Record], *args: Any, **kwargs: Any) -> Record:
+    def run(self, experiment: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
         """Run an experiment now."""
         return self._run(Call(experiment, args, kwargs), long=False)
 
-    def run_long(self, experiment: Callable[..., Record], *args: Any, **kwargs: Any) -> Record:
+    def run_long(self, experiment: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
         """Like `run`, for an experiment that takes long even on few rows."""
         return self._run(Call(experiment, args, kwargs), long=True)
 
-    def cached(self, work: Callable[..., Record], *args: Any) -> Record:
+    def cached(self, work: Callable[..., Result], *args: Any) -> Result:
         """Remember a costly step of the presentation. It is no part of the experiment."""
         return runner.run(Call(work, args, {}), self.progress)
 
-    def _run(self, call: Call[Record], *, long: bool) -> Record:
+    def _run(self, call: Call[Result], *, long: bool) -> Result:
         record = runner.run(call, self.progress, long=long)
         self.records.append((call, record))
         return record
 
-    def later(self, experiment: Callable[..., Record], *args: Any, **kwargs: Any) -> Record | None:
+    def later(self, experiment: Callable[..., Result], *args: Any, **kwargs: Any) -> Result | None:
         """Like `run`, for a slow extra: the page is drawn first with None, and again when the record is ready."""
         call = Call(experiment, args, kwargs)
         if not self.with_extras:

@@ -13,7 +13,7 @@ import loky
 
 import pgm_core as pgm
 
-Record = TypeVar("Record")
+Result = TypeVar("Result")
 Progress = Callable[[float | None], None]  # takes the share done, if known; raises to abandon the work
 
 TURN = 0.1  # seconds: a visitor's turn in the worker, and the time between two looks at whether they still wait
@@ -21,7 +21,7 @@ TURN = 0.1  # seconds: a visitor's turn in the worker, and the time between two 
 _starting = threading.Lock()
 
 
-def do(work: Callable[[], Record], progress: Progress | None, share: float | None = None) -> Record:
+def do(work: Callable[[], Result], progress: Progress | None, share: float | None = None) -> Result:
     """Do the work in the worker. Without `progress` nobody else is waiting, so it runs right here."""
     if not progress:
         return work()
@@ -52,10 +52,10 @@ class Turns(Executor):
         self.progress = progress
 
     def map(
-        self, fn: Callable[..., Record], *iterables: Iterable[Any], timeout: float | None = None, chunksize: int = 1
-    ) -> Iterator[Record]:
+        self, fn: Callable[..., Result], *iterables: Iterable[Any], timeout: float | None = None, chunksize: int = 1
+    ) -> Iterator[Result]:
         pieces = list(zip(*iterables, strict=True))
-        results: list[Record] = []
+        results: list[Result] = []
         while len(results) < len(pieces):
             share = len(results) / len(pieces)
             self.progress(share)
@@ -73,7 +73,7 @@ async def running() -> AsyncIterator[None]:
         _process().shutdown(kill_workers=True)
 
 
-def _one_turn(work: Callable[..., Record], pieces: list[tuple[Any, ...]]) -> list[Record]:
+def _one_turn(work: Callable[..., Result], pieces: list[tuple[Any, ...]]) -> list[Result]:
     results, end = [], time.monotonic() + TURN
     for arguments in pieces:
         results.append(work(*arguments))

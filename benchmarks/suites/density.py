@@ -18,7 +18,7 @@ from benchmarks.peers import (
     truth_named,
 )
 from benchmarks.timing import Row, against, seconds
-from pgm_core.models.network import cached_marginal
+from pgm_core.models.network import forget_marginals
 
 
 def agrum_sample(truth: gum.BayesNet, n_rows: int) -> gum.BNDatabaseGenerator:
@@ -57,7 +57,7 @@ def agrum_whole_job(truth: gum.BayesNet, n_rows: int) -> float:
 
 
 def from_cold(work: partial[object], budget: float = 1.0) -> float:
-    return seconds(lambda _: work(), setup=cached_marginal.cache_clear, budget=budget)
+    return seconds(lambda _: work(), setup=forget_marginals, budget=budget)
 
 
 def run() -> Iterator[Row]:

@@ -7,7 +7,7 @@ from functools import partial
 import pgm_core as pgm
 from benchmarks.peers import cold, published
 from benchmarks.timing import Row, duration, seconds
-from pgm_core.models.network import cached_marginal
+from pgm_core.models.network import forget_marginals
 
 Calls = dict[Callable[..., object], tuple[object, ...]]  # each function with its positional arguments
 
@@ -47,7 +47,7 @@ def calls(name: str, n_rows: int) -> Calls:
         pgm.likelihood_curve: (truth, sizes),
         pgm.log_loss: (model, truth),
         pgm.log_loss_by_variable: (model, data),
-        pgm.outcome_table: (few, pgm.fit(few.dag, data)),
+        pgm.outcome_terms: (few, pgm.fit(few.dag, data)),
         pgm.penalty_path: (truth, n_rows),
         pgm.predict_column: (data, target),
         pgm.prediction_curve: (truth, pgm.complexity_curve(truth, n_rows, n_rows, rng=0), [target]),
@@ -73,7 +73,7 @@ def time_of(function: Callable[..., object], arguments: tuple[object, ...]) -> s
     seeded = partial(function, rng=0) if "rng" in inspect.signature(function).parameters else function
 
     def fresh() -> list[object]:
-        cached_marginal.cache_clear()
+        forget_marginals()
         return [cold(value) if isinstance(value, pgm.Dataset) else value for value in arguments]
 
     return duration(seconds(lambda given: seeded(*given), setup=fresh, budget=0.3))

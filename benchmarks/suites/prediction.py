@@ -14,7 +14,7 @@ import pgm_core as pgm
 from benchmarks.peers import agrum_network, pgmpy_network, published
 from benchmarks.suites.density import from_cold
 from benchmarks.timing import Row, against, duration, geometric_mean, seconds
-from pgm_core.models.queries import predict, query
+from pgm_core.inference.queries import predict, query
 
 Case = tuple[str, dict[str, str]]  # a target and its evidence
 

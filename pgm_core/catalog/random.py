@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pgm_core.errors import InputError, Seed, TooLargeError, check_count, check_strength, checks_types, generator
+from pgm_core.arrays import MAX_CELLS
+from pgm_core.errors import InputError, Seed, TooLargeError, check_count, check_strength, generator
 from pgm_core.models.network import Definition, Network
-from pgm_core.models.variables import MAX_CELLS
 
 MAX_PARENTS = 4
 MAX_VARIABLES = 2000
@@ -15,7 +15,6 @@ def most_random_edges(n_variables: int) -> int:
     return sum(min(earlier, MAX_PARENTS) for earlier in range(n_variables))
 
 
-@checks_types
 def random_network(
     n_variables: int = 10, n_edges: int = 12, *, n_states: int = 2, edge_strength: float = 0.7, rng: Seed = None
 ) -> Network:

@@ -7,7 +7,7 @@ With probability `noise`, a pixel reads as one of the two wrong labels.
 
 import numpy as np
 
-from pgm_core.errors import InputError, check_strength, checks_types
+from pgm_core.errors import InputError, check_strength
 from pgm_core.models.dag import DAG
 from pgm_core.models.network import Definition, Network
 
@@ -31,7 +31,6 @@ STREET_GRAPHS = {
 }
 
 
-@checks_types
 def street_network(*, noise: float = 0.3, smoothness: float = 2.0) -> Network:
     """The true scene. At smoothness 0 the labels are independent, and at noise 2/3 a pixel tells nothing."""
     check_strength("noise", noise)

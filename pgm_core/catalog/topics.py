@@ -5,8 +5,7 @@ independent witnesses, and becomes too sure.
 """
 
 import itertools
-
-from scipy.special import expit, logit
+import math
 
 from pgm_core.models.network import Definition, Network
 
@@ -35,9 +34,16 @@ def topics_network() -> Network:
     definitions: dict[str, Definition] = {TOPIC: (list(TOPICS), [], list(TOPICS.values()))}
     for word, (chances, companions) in WORDS.items():
         of_yes = [
-            expit(logit(chance) + sum(shifts))
+            _shifted(chance, sum(shifts))
             for topic, chance in enumerate(chances)
             for shifts in itertools.product(*([-pull[topic] / 2, pull[topic] / 2] for pull in companions.values()))
         ]
         definitions[word] = (["no", "yes"], [TOPIC, *companions], [[1 - chance, chance] for chance in of_yes])
     return Network.from_tables(definitions)
+
+
+def _shifted(chance: float, shift: float) -> float:
+    """The chance whose log-odds are higher by `shift`. Links name a truth by its tables, to the last digit."""
+    lean = 2 * (chance - 0.5)
+    log_odds = math.log1p(lean) - math.log1p(-lean) if 0.3 <= chance <= 0.65 else math.log(chance / (1 - chance))
+    return 1 / (1 + math.exp(-(log_odds + shift)))

@@ -10,8 +10,7 @@ from pgm_core.catalog import coronary
 from pgm_core.catalog.commute import commute_network
 from pgm_core.catalog.random import random_network
 from pgm_core.catalog.topics import topics_network
-from pgm_core.errors import check_known, checks_types
-from pgm_core.formats.files import read_network
+from pgm_core.errors import check_known, check_type
 from pgm_core.models.network import Network
 
 OUR_OWN = "Made for PGM Lab."
@@ -30,8 +29,13 @@ class Truth:
 
 
 def _published(title: str, story: str, target: str, source: str) -> Truth:
-    path = Path(__file__).parent / "networks" / f"{title.lower()}.bif"
-    return Truth(title, story, target, f"{source}. {REPOSITORY}", partial(read_network, path))
+    return Truth(title, story, target, f"{source}. {REPOSITORY}", partial(_read_published, title.lower()))
+
+
+def _read_published(name: str) -> Network:
+    from pgm_core.formats.bif import read_bif
+
+    return read_bif((Path(__file__).parent / "networks" / f"{name}.bif").read_text(encoding="utf-8"))
 
 
 KORB_AND_NICHOLSON = "Korb and Nicholson, Bayesian Artificial Intelligence, 2nd ed., 2010"
@@ -113,13 +117,15 @@ def built_in_network(name: str) -> Network:
     return CATALOG[name].build()
 
 
-@checks_types
 def load_network(name_or_path: str | PathLike[str]) -> Network:
     """A built-in truth by its name, or a network from a file's path.
 
     >>> load_network("alarm")
     <Network: 37 variables, 46 edges, 509 parameters>
     """
+    check_type("name_or_path", name_or_path, str, PathLike)
     if isinstance(name_or_path, PathLike) or (isinstance(name_or_path, str) and Path(name_or_path).suffix):
+        from pgm_core.formats.files import read_network
+
         return read_network(name_or_path)
     return built_in_network(name_or_path)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_core.models.posterior import NO_DECISION, Codes, Posterior
-from pgm_core.models.variables import Floats
+from pgm_core.arrays import Floats
+from pgm_core.inference.posterior import NO_DECISION, Codes, Posterior
 
 N_BINS = 10
 

@@ -7,11 +7,12 @@ import math
 
 import numpy as np
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.evaluation.likelihood import row_log_probabilities
+from pgm_core.inference.elimination import eliminate
+from pgm_core.inference.factors import Factor
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.elimination import Factor, eliminate
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats, Integers
 
 
 def n_possible_rows(truth: Network) -> float:
@@ -23,12 +24,12 @@ def n_possible_rows(truth: Network) -> float:
 
 def empirical_losses(truth: Network, sample: Dataset, sizes: Integers) -> tuple[Floats, Floats]:
     """The training log-loss and the KL of P̂, for the first `size` rows of a sample from the truth."""
-    first_rows, kinds = sample.distinct_rows()
-    log_true = row_log_probabilities(truth, sample.take(first_rows))
+    examples, kinds = sample.distinct_rows()
+    log_true = row_log_probabilities(truth, sample.take(examples))
     n_possible = n_possible_rows(truth)
     train_loss, kl = np.empty(len(sizes)), np.full(len(sizes), np.inf)
     for index, size in enumerate(sizes):
-        shares = np.bincount(kinds[:size], minlength=len(first_rows)) / size
+        shares = np.bincount(kinds[:size], minlength=len(examples)) / size
         seen = shares[shares > 0]
         train_loss[index] = 0.0 - seen @ np.log(seen)
         if len(seen) == n_possible:

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pgm_core.errors import checks_types
+from pgm_core.arrays import Floats
+from pgm_core.errors import check_type, checks_types
 from pgm_core.evaluation.likelihood import row_log_probabilities
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats, States
+from pgm_core.models.variables import States
 
 REFERENCE_ROWS = 50_000
 REFERENCE_SEED = 2**40  # far from any seed that a person picks for a training sample
@@ -26,6 +27,7 @@ class SampledTruth(Network):
 
     @checks_types
     def __init__(self, truth: Network, *, reference: Dataset | None = None) -> None:
+        check_type("reference", reference, Dataset, type(None))
         super().__init__(truth.dag, truth.states, truth.tables)
         self.reference = truth.sample(REFERENCE_ROWS, rng=REFERENCE_SEED) if reference is None else reference
 

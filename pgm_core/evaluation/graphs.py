@@ -8,11 +8,12 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import pandas as pd
+import numpy as np
 
-from pgm_core.errors import InputError, checks_types
+from pgm_core.errors import InputError, check_type
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.equivalence import PDAG, equivalence_class
+from pgm_core.records import Columns, Record, columns_of
 
 Status = Literal["correct", "reversed", "misoriented", "spurious", "missing"]
 
@@ -30,7 +31,7 @@ class ComparedEdge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class GraphComparison:
+class GraphComparison(Record):
     """Every pair that either graph joins."""
 
     edges: tuple[ComparedEdge, ...]
@@ -54,9 +55,9 @@ class GraphComparison:
         """The share of true edges whose pair the learned graph joins, in any direction. With no such edges, 1."""
         return self._share_in_both(versus="missing")
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per edge."""
-        return pd.DataFrame(self.edges, columns=list(ComparedEdge._fields))
+        return columns_of(self.edges, ComparedEdge._fields)
 
     def _share_in_both(self, versus: Status) -> float:
         counts = self.counts
@@ -64,21 +65,51 @@ class GraphComparison:
         return in_both / (in_both + counts[versus]) if counts[versus] else 1.0
 
 
-@checks_types
+class EdgeJudge:
+    """Compares any number of graphs with one truth. They share most of their edges, and each is judged once."""
+
+    def __init__(self, truth: DAG | PDAG, *, as_classes: bool) -> None:
+        self.as_classes = as_classes
+        self.truth = self._as_compared(truth)
+        self._verdicts: dict[tuple[Edge, bool], ComparedEdge] = {}
+        self._true_edges = {
+            frozenset(edge): ComparedEdge(*edge, directed, "missing") for edge, directed in _edges(self.truth)
+        }
+
+    def compare(self, learned: DAG | PDAG) -> GraphComparison:
+        found = [self._verdicts.get(edge) or self._judge(*edge) for edge in _edges(self._as_compared(learned))]
+        joined = {edge[:2] for edge in found}
+        missing = [true for true in self._true_edges.values() if joined.isdisjoint([true[:2], true[1::-1]])]
+        return GraphComparison((*found, *missing))
+
+    def _judge(self, edge: Edge, directed: bool) -> ComparedEdge:
+        true = self._true_edges.get(frozenset(edge))
+        status: Status
+        if true is None:
+            status = "spurious"
+        elif directed != true.directed:
+            status = "misoriented"
+        else:
+            status = "reversed" if directed and edge != true[:2] else "correct"
+        self._verdicts[edge, directed] = verdict = ComparedEdge(*edge, directed, status)
+        return verdict
+
+    def _as_compared(self, graph: DAG | PDAG) -> PDAG:
+        if isinstance(graph, PDAG):
+            return graph
+        return equivalence_class(graph) if self.as_classes else PDAG(graph.variables, graph.edges)
+
+
 def compare_graphs(learned: DAG | PDAG, truth: DAG | PDAG, *, as_classes: bool = True) -> GraphComparison:
     """Label each edge of either graph. With `as_classes=False`, every arrow of a DAG counts as drawn."""
-    found, true = _edges_by_pair(learned, as_classes), _edges_by_pair(truth, as_classes)
+    check_type("learned", learned, DAG, PDAG)
+    check_type("truth", truth, DAG, PDAG)
+    check_type("as_classes", as_classes, bool, np.bool_)
     if unshared := sorted(set(learned.variables) ^ set(truth.variables)):
         raise InputError(f"Only one of the graphs has {', '.join(unshared)}. Compare graphs over the same variables.")
-    edges = [
-        ComparedEdge(*edge, directed, _status(edge, directed, *true[pair]) if pair in true else "spurious")
-        for pair, (edge, directed) in found.items()
-    ]
-    edges += [ComparedEdge(*edge, directed, "missing") for pair, (edge, directed) in true.items() if pair not in found]
-    return GraphComparison(tuple(edges))
+    return EdgeJudge(truth, as_classes=as_classes).compare(learned)
 
 
-@checks_types
 def shd(learned: DAG | PDAG, truth: DAG | PDAG) -> int:
     """The structural Hamming distance between two equivalence classes. A pair that differs counts 1.
 
@@ -88,16 +119,6 @@ def shd(learned: DAG | PDAG, truth: DAG | PDAG) -> int:
     return compare_graphs(learned, truth).shd
 
 
-def _edges_by_pair(graph: DAG | PDAG, as_class: bool) -> dict[frozenset[str], tuple[Edge, bool]]:
-    if isinstance(graph, DAG) and not as_class:
-        graph = PDAG(graph.variables, graph.edges)
-    elif not isinstance(graph, PDAG):
-        graph = equivalence_class(graph)
-    kinds = {True: graph.directed, False: graph.undirected}
-    return {frozenset(edge): (edge, directed) for directed, edges in kinds.items() for edge in edges}
-
-
-def _status(edge: Edge, directed: bool, true_edge: Edge, truly_directed: bool) -> Status:
-    if directed != truly_directed:
-        return "misoriented"
-    return "reversed" if directed and edge != true_edge else "correct"
+def _edges(graph: PDAG) -> list[tuple[Edge, bool]]:
+    """Each edge, and whether it is an arrow."""
+    return [(edge, True) for edge in graph.directed] + [(edge, False) for edge in graph.undirected]

@@ -11,23 +11,21 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
 
+from pgm_core.arrays import Floats, sum_of_products
 from pgm_core.errors import checks_types
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, Integers, States
+from pgm_core.models.source import Source, check_is_sample
+from pgm_core.models.stacks import Stack
+from pgm_core.models.variables import Family, States
+from pgm_core.special import log
 
 
-def family_log_loss(joint: Floats, table: Floats) -> float:
-    """One family's share of the log-loss. A cell that never happens costs nothing, even at probability zero."""
-    return 0.0 - float(xlogy(joint, table).sum())
-
-
-def stacked_log_loss(weights: Floats | Integers, tables: Floats) -> Floats:
-    """`family_log_loss` for a stack of tables, each given as rows. Counts as weights give a sum over rows of data."""
-    return 0.0 - xlogy(weights, tables).sum(axis=(-2, -1))
+def family_log_loss(source: Source | Stack, family: Family, log_table: Floats) -> Floats:
+    """Σ P(x, u) · -log P̃(x | u). A cell that never happens costs nothing, even at probability zero."""
+    joint = source.marginal(family)
+    return 0.0 - sum_of_products(joint, np.where(joint > 0, log_table, 0), len(family))
 
 
 @checks_types
@@ -35,7 +33,7 @@ def log_loss_by_variable(model: Network, source: Source) -> dict[str, float]:
     """Each variable's share of `log_loss`."""
     source = source.with_states(model.states)
     return {
-        variable: family_log_loss(source.marginal(model.dag.family(variable)), model.tables[variable])
+        variable: float(family_log_loss(source, model.dag.family(variable), log(model.tables[variable])))
         for variable in model.variables
     }
 
@@ -50,18 +48,21 @@ def log_loss(model: Network, source: Source) -> float:
 
 
 @checks_types
-def log_likelihood(model: Network, data: Dataset) -> float:
+def log_likelihood(model: Network, data: Source) -> float:
     """The logarithm of the probability that the model gives to the whole data set: a sum over rows."""
-    return -len(data) * log_loss(model, data) if len(data) else 0.0
+    if not data.n_rows:
+        return 0.0
+    check_is_sample(data)
+    return -data.n_rows * log_loss(model, data)
 
 
 def row_log_probabilities(model: Network, data: Dataset) -> Floats:
-    """log P̃(row) for each row."""
+    """log P̃(row) for each row: a product of one cell from each table, and so a sum of their logarithms."""
     data = data.with_states(model.states)
     total = np.zeros(len(data))
-    with np.errstate(divide="ignore"):
-        for variable, table in model.tables.items():
-            total += np.log(table).take(data.cells(model.dag.family(variable)))
+    for variable, table in model.tables.items():
+        cell_of_each_row = data.cells(model.dag.family(variable))
+        total += log(table).take(cell_of_each_row)
     return total
 
 
@@ -78,9 +79,9 @@ def most_probable(cells: Iterable[ZeroCell | None]) -> ZeroCell | None:
     return max(filter(None, cells), key=lambda cell: cell.probability, default=None)
 
 
-def worst_zero_cell(states: States, family: Sequence[str], joint: Floats, table: Floats) -> ZeroCell | None:
+def worst_zero_cell(states: States, family: Sequence[str], joint: Floats, log_table: Floats) -> ZeroCell | None:
     """The cause of a family's infinite loss: the most probable cell that its table rules out, if there is one."""
-    ruled_out = np.where(table == 0, joint, 0)
+    ruled_out = np.where(log_table == -np.inf, joint, 0)
     if not ruled_out.any():
         return None
     cell = np.unravel_index(ruled_out.argmax(), ruled_out.shape)

@@ -8,19 +8,21 @@ Where the model calls the features impossible it decides nothing: every target i
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import TooLargeError, check_known, checks_types
 from pgm_core.evaluation.weighted_rows import WeightedRows, weighted_rows, weighted_sums
+from pgm_core.inference.factors import Factor
+from pgm_core.inference.posterior import DECISIONS, Codes, Posterior
+from pgm_core.inference.predictor import Predictor
+from pgm_core.inference.queries import checked_task, shared_states
 from pgm_core.models.network import Network
-from pgm_core.models.posterior import DECISIONS, Codes, Posterior, Predictor
-from pgm_core.models.queries import checked_task, shared_states
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats
 
 Value = TypeVar("Value")
 
@@ -86,7 +88,8 @@ def prediction_losses(
     targets, features = checked_task(model.states, targets, features)
     states = shared_states(model.states, source, (*targets, *features))
     source = source.with_states(states)
-    predictor = Predictor.of(model, targets, features, harmless=_harmless_zeros(model, source))
+    factors = model.factors([*targets, *features])
+    predictor = Predictor.of(factors, targets, features, is_harmless=partial(_never_meets_zeros, source, model))
     means, _ = mean_losses([predictor], weighted_rows(source, [predictor]), decision)
     return only(means)
 
@@ -100,15 +103,28 @@ def mean_losses(
     return means_and_errors(moments, rows.n_rows)
 
 
+def zero_one_by_row(decided: Integers, labels: Integers) -> NDArray[np.bool_]:
+    """1{h(x) ≠ y}: one wrong target spoils the whole prediction. Both arrays are targets by rows."""
+    wrong = decided != labels
+    return np.any(wrong, axis=0)
+
+
+def hamming_by_row(decided: Integers, labels: Integers) -> Floats:
+    """(1/k) Σᵢ 1{h(x)ᵢ ≠ yᵢ}: each of the k targets counts by itself. Both arrays are targets by rows."""
+    wrong = decided != labels
+    return np.sum(wrong, axis=0) / len(labels)
+
+
 def row_losses(posterior: Posterior, labels: Codes, decision: str = "map") -> Floats:
-    """The three losses in each row."""
+    """The three measures in each row."""
 
-    def n_wrong(decision: str) -> Floats:
-        return np.sum([best != labels[name] for name, best in posterior.decide(decision).items()], axis=0, dtype=float)
+    def by_target(states: Codes) -> Integers:
+        return np.array([states[target] for target in labels])
 
-    by_map = n_wrong("map")
-    by_decision = by_map if decision == "map" else n_wrong(decision)
-    return np.array([by_map > 0, by_decision / len(labels), posterior.log_probability(labels)])
+    y = by_target(labels)
+    zero_one = zero_one_by_row(by_target(posterior.decide("map")), y)
+    hamming = hamming_by_row(by_target(posterior.decide(decision)), y)
+    return np.array([zero_one, hamming, posterior.log_probability(labels)])
 
 
 def loss_moments(posterior: Posterior, labels: Codes, weights: Floats, decision: str = "map") -> Floats:
@@ -132,15 +148,13 @@ def only(losses: Losses[Floats]) -> Losses[float]:
     return Losses(*(values.item() for values in losses))
 
 
-def _harmless_zeros(model: Network, source: Source) -> set[str]:
-    """The variables whose zero cells a truth never produces. Their families need not be enumerated."""
+def _never_meets_zeros(source: Source, model: Network, table: Factor) -> bool:
+    """Whether the source never produces a cell that a table rules out. Its family then need not be enumerated."""
     if source is model:
-        return set(model.variables)
-    harmless = set()
-    for name in model.variables_with_zeros if isinstance(source, Network) else ():
-        family = model.dag.family(name)
-        if all(source.states.get(member) == model.states[member] for member in family):
-            with suppress(TooLargeError):
-                if not source.marginal(family)[model.tables[name] == 0].any():
-                    harmless.add(name)
-    return harmless
+        return True
+    if any(source.states.get(member) != model.states[member] for member in table.variables):
+        return False
+    try:
+        return not source.marginal(table.variables)[table.values == 0].any()
+    except TooLargeError:
+        return False

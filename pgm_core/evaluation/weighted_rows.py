@@ -1,7 +1,7 @@
 """Prediction looks at too many variables for one small table, so a source also gives *weighted rows*.
 
-A data set gives its distinct rows, each with its share. A truth gives every possible row, each with its
-probability, or refuses. An average over the source is then a weighted sum over rows.
+Any source can give every possible row, each with its probability. Where the rows are in hand, the distinct ones
+serve, however many variables they have. An average over the source is then a weighted sum over rows.
 """
 
 import math
@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import TooLargeError
 from pgm_core.evaluation.estimate import REFERENCE_SEED, SampledTruth
+from pgm_core.inference.posterior import Codes, Posterior
+from pgm_core.inference.predictor import Predictor, batches
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.posterior import Codes, Posterior, Predictor, batches
-from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats
+from pgm_core.models.source import Source, check_is_sample
 
 MAX_ENUMERATED_ROWS = 2**22
 MAX_ENUMERATED_CELLS = 2**30  # rows times the cells that inference visits for each
@@ -33,7 +34,7 @@ class WeightedRows(NamedTuple):
 
     codes: Codes
     weights: Floats
-    n_rows: float  # infinite for an enumeration
+    n_rows: float  # infinite for a truth
 
     @property
     def is_sample(self) -> bool:
@@ -72,13 +73,13 @@ def enumerated_rows(source: Source, variables: Sequence[str]) -> WeightedRows:
     possible = joint > 0
     states = np.indices(joint.shape, dtype=np.min_scalar_type(max(joint.shape) - 1), sparse=True)
     codes = {name: np.broadcast_to(own, joint.shape)[possible] for name, own in zip(variables, states, strict=True)}
-    return WeightedRows(codes, joint[possible], math.inf)
+    return WeightedRows(codes, joint[possible], source.n_rows)
 
 
 def observed_rows(data: Dataset) -> WeightedRows:
-    data.check_has_rows()
-    first, kinds = data.distinct_rows()
-    return WeightedRows(data.take(first).codes, np.bincount(kinds) / len(data), len(data))
+    check_is_sample(data)
+    examples, kinds = data.distinct_rows()
+    return WeightedRows(data.take(examples).codes, np.bincount(kinds) / len(data), len(data))
 
 
 def weighted_sums(predictors: Sequence[Predictor], rows: WeightedRows, measures: Iterable[Measure]) -> list[Floats]:

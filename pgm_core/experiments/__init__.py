@@ -1,1 +1,1 @@
-"""Experiments: settings in, a frozen record with `to_frame()` out."""
+"""Experiments: settings in, a frozen `Record` out."""

@@ -4,39 +4,48 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy.special import rel_entr, xlogy
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import Seed, checked_sizes, checks_types
 from pgm_core.evaluation.divergence import check_same_variables
 from pgm_core.evaluation.likelihood import log_loss, row_log_probabilities
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.learning.parameters import fit
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats, Integers
-
-
-@checks_types
-def outcome_table(truth: Network, model: Network) -> pd.DataFrame:
-    """A row for every outcome, with its term in the entropy, the risk and KL, in nats."""
-    check_same_variables(truth.variables, model.variables)
-    true = truth.marginal(truth.variables).ravel()
-    believed = model.with_states(truth.states).marginal(truth.variables).ravel()
-    with np.errstate(divide="ignore"):
-        columns = {
-            "true": true,
-            "model": believed,
-            "true_code_length": 0.0 - np.log(true),
-            "model_code_length": 0.0 - np.log(believed),
-            "entropy_term": 0.0 - xlogy(true, true),
-            "risk_term": 0.0 - xlogy(true, believed),
-            "kl_term": rel_entr(true, believed),  # P* log(P* / P̃)
-        }
-    return pd.DataFrame(columns, pd.MultiIndex.from_product(list(truth.states.values()), names=truth.variables))
+from pgm_core.records import Columns, Nats, Record
+from pgm_core.special import log, xlogy
 
 
 @dataclass(frozen=True, eq=False)
-class LikelihoodCurve:
+class OutcomeTerms(Record):
+    """The true and the believed probability of every outcome, the last variable changing fastest."""
+
+    true: Floats
+    model: Floats
+
+    def table(self) -> Columns:
+        """A row per outcome, with its code lengths and its term in the entropy, the risk and KL."""
+        entropy, risk = (0.0 - xlogy(self.true, chances) for chances in (self.true, self.model))
+        return {
+            "true": self.true,
+            "model": self.model,
+            "true_code_length": Nats(0.0 - log(self.true)),
+            "model_code_length": Nats(0.0 - log(self.model)),
+            "entropy_term": Nats(entropy),
+            "risk_term": Nats(risk),
+            "kl_term": Nats(risk - entropy),
+        }
+
+
+@checks_types
+def outcome_terms(truth: Network, model: Network) -> OutcomeTerms:
+    check_same_variables(truth.variables, model.variables)
+    true, believed = (each.marginal(truth.variables).ravel() for each in (truth, model.with_states(truth.states)))
+    return OutcomeTerms(true, believed)
+
+
+@dataclass(frozen=True, eq=False)
+class LikelihoodCurve(Record):
     """Scores on the first M rows of one sample, for each size M. Losses are in nats per row."""
 
     sizes: Integers
@@ -46,9 +55,10 @@ class LikelihoodCurve:
     truths_loss: Floats  # of the truth itself
     fitted_loss: Floats  # of the maximum-likelihood model of those same M rows
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per size."""
-        return pd.DataFrame(vars(self))
+        losses = {name: Nats(getattr(self, name)) for name in ("empirical_risk", "risk", "truths_loss", "fitted_loss")}
+        return {"sizes": self.sizes, "product": self.product, **losses}
 
 
 @checks_types

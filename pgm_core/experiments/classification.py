@@ -10,33 +10,34 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_count, check_strength, checked_sizes, checks_types
+from pgm_core.arrays import Floats, Integers
+from pgm_core.errors import InputError, Seed, check_count, check_strength, checked_list, checked_sizes, checks_types
 from pgm_core.evaluation.calibration import Calibration, calibration_sums, confusion_sums
-from pgm_core.evaluation.prediction import Losses, loss_moments, mean_losses, means_and_errors, moments_of, row_losses
+from pgm_core.evaluation.prediction import Losses, loss_moments, mean_losses, means_and_errors, moments_of
+from pgm_core.evaluation.row_pool import RowPool
 from pgm_core.evaluation.weighted_rows import WeightedRows, weighted_rows, weighted_sums
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.path_fit import PathFit
 from pgm_core.experiments.prediction_curve import PredictionLosses, path_predictors, rows_and_floor
 from pgm_core.experiments.replicates import replicate
+from pgm_core.inference.factors import Factor, logarithms
+from pgm_core.inference.predictor import Predictor
+from pgm_core.inference.queries import checked_task
 from pgm_core.learning.classifiers import CLASSIFIERS, classifier_path, learn_classifier
 from pgm_core.learning.parameters import fit
 from pgm_core.learning.path import ModelPath
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.elimination import Factor
 from pgm_core.models.network import Network
-from pgm_core.models.posterior import Predictor, batches, logarithms
-from pgm_core.models.queries import checked_task
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.records import Columns, Record, columns_of, every_combination
 
 TRAIN_SIZES = (20, 50, 150, 500, 2000, 10_000)
 EXPONENTS = tuple(2 ** (half / 2) for half in range(-6, 9))  # from 1/8 to 16
 
 
 @dataclass(frozen=True, eq=False)
-class ClassificationCurve:
+class ClassificationCurve(Record):
     """Classifiers of rising complexity. Step 0 is naive Bayes, and each step adds an edge between features."""
 
     target: str
@@ -65,14 +66,17 @@ class ClassificationCurve:
         """The fitted network at a step."""
         return fit(self.dag(step), self.train, equivalent_sample_size=self.equivalent_sample_size)
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per step. `parent` and `child` name the edge that the step adds."""
-        steps = pd.DataFrame([("", ""), *self.path.edges[self.n_edges[0] :]], columns=["parent", "child"])
         kind_at = {step: kind for kind, step in reversed(self.kinds.items())}
-        sizes = {"n_edges": self.n_edges, "n_parameters": self.n_parameters}
-        about = pd.DataFrame({**sizes, "kind": [kind_at.get(step, "") for step in steps.index]})
-        losses = self.losses.to_frame().assign(overconfidence=self.calibration.overconfidence)
-        return pd.concat([about, losses, steps], axis=1)
+        return {
+            "n_edges": self.n_edges,
+            "n_parameters": self.n_parameters,
+            "kind": [kind_at.get(step, "") for step in range(len(self.n_edges))],
+            **self.losses.table(),
+            "overconfidence": self.calibration.overconfidence,
+            **columns_of([("", ""), *self.path.edges[self.n_edges[0] :]], ["parent", "child"]),
+        }
 
 
 @checks_types
@@ -97,7 +101,7 @@ def classification_curve(
 
 
 @dataclass(frozen=True, eq=False)
-class Sharpening:
+class Sharpening(Record):
     """One classifier, with its posteriors raised to each exponent and normalised again."""
 
     target: str
@@ -111,11 +115,10 @@ class Sharpening:
         """Under the truth. It is worked out for each exponent, and is the same for all."""
         return 1 - self.losses.true.zero_one_loss
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per exponent."""
         about = {"exponent": self.exponents, "accuracy": self.accuracy}
-        losses = self.losses.to_frame().assign(overconfidence=self.calibration.overconfidence)
-        return pd.concat([pd.DataFrame(about), losses], axis=1)
+        return {**about, **self.losses.table(), "overconfidence": self.calibration.overconfidence}
 
 
 @checks_types
@@ -131,11 +134,11 @@ def sharpening_curve(
     rng: Seed = None,
 ) -> Sharpening:
     """Make a classifier bolder (an exponent above 1) or more timid. Its most probable state stays the same."""
-    exponents = list(exponents)
+    exponents = checked_list("exponents", exponents)
     for exponent in exponents:
         check_strength("An exponent", exponent)
     if not exponents or not 0.001 <= min(exponents) <= max(exponents) <= 1000:
-        raise InputError(f"Give at least one exponent, each from 0.001 to 1,000, not {exponents}.")
+        raise InputError(f"Give at least one exponent, each from 0.001 to 1,000, not {list(exponents)}.")
     train, validation = draw_samples(truth, n_train, n_validation, rng)
     model = learn_classifier(train, target, kind, equivalent_sample_size=equivalent_sample_size)
     targets, features = checked_task(model.states, [target])
@@ -162,7 +165,7 @@ def _judge(
 
 
 @dataclass(frozen=True, eq=False)
-class ClassifierLearningCurves:
+class ClassifierLearningCurves(Record):
     """The three kinds against sample size. Each array of losses has the axes [replicate, size, kind]."""
 
     target: str
@@ -170,11 +173,11 @@ class ClassifierLearningCurves:
     kinds: tuple[str, ...]
     losses: PredictionLosses
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per replicate, size and kind."""
-        levels = [range(len(self.losses.true.zero_one_loss)), self.train_sizes, self.kinds]
-        index = pd.MultiIndex.from_product(levels, names=["replicate", "n_train", "kind"])
-        return self.losses.to_frame().set_index(index).reset_index()
+        replicates = range(len(self.losses.true.zero_one_loss))
+        cases = every_combination(replicate=replicates, n_train=self.train_sizes, kind=self.kinds)
+        return {**cases, **self.losses.table()}
 
 
 @checks_types
@@ -206,20 +209,14 @@ def _replicate_losses(
 ) -> Floats:
     """The axes are [training, validation, true or standard error; loss; size; kind]."""
     longest, validation = draw_samples(truth, max(sizes), n_validation, seed)
-    # The three sources share many rows, so a model predicts each distinct row of their pool once.
-    parts = (rows.codes, validation.codes, longest.codes)
-    pool = Dataset(truth.states, {name: np.concatenate([part[name] for part in parts]) for name in truth.variables})
-    first, kinds = pool.distinct_rows()
-    distinct, start_of_train = pool.take(first), len(pool) - len(longest)
-    of_truth, of_validation, of_train = np.split(kinds, [len(rows.weights), start_of_train])
+    pool = RowPool(truth.states, [rows.codes, validation.codes, longest.codes])
+    of_truth, of_validation, of_longest = pool.parts
     by_size = []
     for size in sizes:
-        n_needed = kinds[: start_of_train + size].max() + 1  # kinds are numbered as they first appear
         predictors, of_kind = _three_kinds(longest.take(slice(size)), target, strength)
-        losses = _losses_by_row(predictors, distinct.take(slice(n_needed)))
-        empirical = [losses.take(own, axis=-1).mean(axis=-1).T for own in (of_train[:size], of_validation)]
-        moments = np.array([moments_of(own, rows.weights) for own in losses.take(of_truth, axis=-1)])
-        by_size.append(np.array([*empirical, *means_and_errors(moments, rows.n_rows)])[..., of_kind])
+        on_train, on_validation, on_truth = pool.losses(predictors, [of_longest[:size], of_validation, of_truth])
+        true = means_and_errors(np.array([moments_of(own, rows.weights) for own in on_truth]), rows.n_rows)
+        by_size.append(np.array([on_train.mean(axis=-1).T, on_validation.mean(axis=-1).T, *true])[..., of_kind])
     return np.stack(by_size, axis=2)
 
 
@@ -228,12 +225,3 @@ def _three_kinds(train: Dataset, target: str, strength: float) -> tuple[list[Pre
     grown = classifier_path(train, target)
     steps = [grown.n_edges[n_parents] for n_parents in CLASSIFIERS.values()]
     return path_predictors(PathFit(grown.path, train, equivalent_sample_size=strength), [target], steps)
-
-
-def _losses_by_row(predictors: Sequence[Predictor], data: Dataset) -> Floats:
-    """The axes are predictor, loss and row."""
-    losses = np.empty((len(predictors), len(Losses._fields), len(data)))
-    for batch, evidence in batches(predictors, data.codes, len(data)):
-        labels = {name: data.codes[name][batch] for name in predictors[0].targets}
-        losses[..., batch] = [row_losses(predictor.posterior(evidence), labels) for predictor in predictors]
-    return losses

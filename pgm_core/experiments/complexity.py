@@ -6,72 +6,49 @@ and rise once they only capture the sample's accidents (Koller and Friedman, sec
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
-import pandas as pd
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import Seed, check_count, check_strength, checks_types, generator
 from pgm_core.evaluation.divergence import entropy
 from pgm_core.evaluation.estimate import SampledTruth
 from pgm_core.evaluation.likelihood import ZeroCell
+from pgm_core.experiments.loss_curve import LossCurve
 from pgm_core.experiments.path_fit import PathFit
 from pgm_core.experiments.replicates import replicate
 from pgm_core.learning.parameters import fit
-from pgm_core.learning.path import ModelPath, first_best, greedy_path
+from pgm_core.learning.path import ModelPath, greedy_path
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats
+from pgm_core.records import Columns, Record, columns_of, one_below_another, values_of
 
 
 @dataclass(frozen=True, eq=False)
-class ComplexityCurve:
+class ComplexityCurve(LossCurve):
     """The losses of each model on a path, in nats per row. Step k is the model with k edges."""
 
     train: Dataset
     validation: Dataset
     path: ModelPath
     equivalent_sample_size: float
-    entropy: float
-    train_log_loss: Floats
-    validation_log_loss: Floats
-    true_log_loss: Floats
     validation_zero_cells: list[ZeroCell | None]  # for each step, the cause of an infinite loss
     true_zero_cells: list[ZeroCell | None]
     kl_standard_error: Floats | None  # None unless the truth is a SampledTruth
-
-    @cached_property
-    def kl(self) -> Floats:
-        return np.maximum(self.true_log_loss - self.entropy, 0)
-
-    @cached_property
-    def best_by_validation(self) -> int:
-        """The step that a practitioner would pick. Of equal models, the simplest."""
-        return first_best(-self.validation_log_loss)
-
-    @cached_property
-    def best_by_truth(self) -> int:
-        """The step nearest the truth, which only a simulation can know."""
-        return first_best(-self.true_log_loss)
 
     def model(self, step: int) -> Network:
         """The fitted network at a step."""
         return fit(self.path.dag(step), self.train, equivalent_sample_size=self.equivalent_sample_size)
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per step. `parent` and `child` name the edge that the step adds."""
-        return pd.DataFrame(
-            {
-                "n_edges": np.arange(len(self.path)),
-                "n_parameters": self.path.n_parameters,
-                "train_log_loss": self.train_log_loss,
-                "validation_log_loss": self.validation_log_loss,
-                "true_log_loss": self.true_log_loss,
-                "kl": self.kl,
-                "parent": ["", *(parent for parent, _ in self.path.edges)],
-                "child": ["", *(child for _, child in self.path.edges)],
-            }
-        )
+        return {
+            "n_edges": np.arange(len(self.path)),
+            "n_parameters": self.path.n_parameters,
+            **self.losses(),
+            **columns_of([("", ""), *self.path.edges], ["parent", "child"]),
+        }
 
 
 @checks_types
@@ -97,7 +74,7 @@ def complexity_curve(
         validation,
         path,
         equivalent_sample_size,
-        entropy(truth),
+        entropy=entropy(truth),
         train_log_loss=models.log_loss(train),
         validation_log_loss=models.log_loss(validation),
         true_log_loss=models.log_loss(truth),
@@ -108,20 +85,19 @@ def complexity_curve(
 
 
 @dataclass(frozen=True, eq=False)
-class ComplexityReplicates:
+class ComplexityReplicates(Record):
     """Complexity curves of independent samples. Each sample grows its own path."""
 
-    frames: tuple[pd.DataFrame, ...]
+    tables: tuple[Columns, ...]
 
     def values(self, column: str, positions: Floats, *, along: str = "n_edges") -> Floats:
         """Replicates by positions: each replicate's value for its largest model within each position."""
-        return np.array(
-            [frame[column].to_numpy()[frame[along].searchsorted(positions, side="right") - 1] for frame in self.frames]
-        )
+        curves = [(values_of(table[along]), values_of(table[column])) for table in self.tables]
+        return np.array([values[sizes.searchsorted(positions, side="right") - 1] for sizes, values in curves])
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per replicate and step."""
-        return pd.concat([frame.assign(replicate=index) for index, frame in enumerate(self.frames)], ignore_index=True)
+        return one_below_another(self.tables, "replicate", range(len(self.tables)))
 
 
 @checks_types
@@ -136,9 +112,9 @@ def complexity_replicates(
     executor: Executor | None = None,
 ) -> ComplexityReplicates:
     """Repeat `complexity_curve` on other samples."""
-    trial = partial(_curve_frame, truth, n_train, n_validation, equivalent_sample_size)
+    trial = partial(_curve_table, truth, n_train, n_validation, equivalent_sample_size)
     return ComplexityReplicates(tuple(replicate(trial, n_replicates, rng, executor)))
 
 
-def _curve_frame(truth: Network, n_train: int, n_validation: int, strength: float, seed: int) -> pd.DataFrame:
-    return complexity_curve(truth, n_train, n_validation, equivalent_sample_size=strength, rng=seed).to_frame()
+def _curve_table(truth: Network, n_train: int, n_validation: int, strength: float, seed: int) -> Columns:
+    return complexity_curve(truth, n_train, n_validation, equivalent_sample_size=strength, rng=seed).table()

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import Seed, check_strength, checked_sizes, checks_types
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.path_fit import PathFit, extended
 from pgm_core.experiments.replicates import replicate_seeds, run_pieces
 from pgm_core.learning.path import greedy_path
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.records import Columns, Nats, Record, every_combination
 
 
 @dataclass(frozen=True, eq=False)
-class ComplexityMap:
+class ComplexityMap(Record):
     """`kl` has the axes replicate, size and number of edges. A path that ends early keeps its last model."""
 
     train_sizes: Integers
@@ -30,12 +30,11 @@ class ComplexityMap:
         """Replicates by sizes."""
         return self.kl.argmin(axis=2)
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per replicate, size and number of edges."""
-        replicate, size, n_edges = np.indices(self.kl.shape).reshape(3, -1)
-        return pd.DataFrame(
-            {"replicate": replicate, "n_train": self.train_sizes[size], "n_edges": n_edges, "kl": self.kl.ravel()}
-        )
+        n_replicates, _, n_steps = self.kl.shape
+        cases = every_combination(replicate=range(n_replicates), n_train=self.train_sizes, n_edges=range(n_steps))
+        return {**cases, "kl": Nats(self.kl)}
 
 
 @checks_types

@@ -5,25 +5,27 @@ these rows really prefer another graph, and no better search would help.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from pgm_core.errors import InputError, Seed, check_known, checks_types
-from pgm_core.evaluation.graphs import shd
+from pgm_core.errors import InputError, Seed, check_known, check_strength, checks_types
+from pgm_core.evaluation.divergence import entropy, kl_from_risk
+from pgm_core.evaluation.graphs import EdgeJudge
 from pgm_core.experiments.complexity import draw_samples
-from pgm_core.experiments.graph_fit import GraphFit
 from pgm_core.learning.scores import FamilyScorer, standard_penalty
 from pgm_core.learning.search.constraints import Constraints
 from pgm_core.learning.search.learn import check_method, learn_structure, search
 from pgm_core.learning.search.result import SearchResult
 from pgm_core.learning.search.space import SearchSpace
+from pgm_core.learning.table_fit import TableFit
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.equivalence import equivalence_class
+from pgm_core.models.equivalence import PDAG
 from pgm_core.models.network import Network
 from pgm_core.models.variables import count_parameters
+from pgm_core.records import Columns, Nats, Record
 
 LIGHT_PENALTIES = (0.0, 0.25, 0.5)  # below AIC's 1; above it, each rung doubles
 
@@ -40,7 +42,7 @@ def draw_visible(truth: Network, n_train: int, hidden: str | None, rng: Seed) ->
 
 
 @dataclass(frozen=True, eq=False)
-class SearchReplay:
+class SearchReplay(Record):
     """A search, with the SHD and exact KL after each step of `result.history`.
 
     KL is None while the graph has undirected edges, and throughout if a variable is hidden.
@@ -60,9 +62,9 @@ class SearchReplay:
         found = self.result.score
         return found is not None and self.true_score > found and not math.isclose(self.true_score, found)
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per step."""
-        return self.result.to_frame().assign(shd=self.shd, kl=np.array(self.kl, dtype=float))
+        return {**self.result.table(), "shd": self.shd, "kl": Nats(np.array(self.kl, dtype=float))}
 
 
 @checks_types
@@ -90,8 +92,6 @@ def search_replay(
         max_parents=max_parents,
         significance=significance,
     )
-    graphs, true_class = [step.graph for step in result.history], equivalence_class(true_dag)
-    fitted = GraphFit(truth, train, equivalent_sample_size) if hidden is None else None
     scorer = FamilyScorer(train, score, equivalent_sample_size=equivalent_sample_size, penalty=penalty)
     return SearchReplay(
         train,
@@ -99,13 +99,12 @@ def search_replay(
         true_dag,
         scorer.graph(true_dag),
         result,
-        shd=tuple(shd(graph if graph.undirected else graph.to_dag(), true_class) for graph in graphs),
-        kl=tuple(fitted.kl(graph) if fitted and not graph.undirected else None for graph in graphs),
+        *_distances(result.graphs, truth, true_dag, train, equivalent_sample_size),
     )
 
 
 @dataclass(frozen=True, eq=False)
-class PenaltyPath:
+class PenaltyPath(Record):
     """The learned graph at each price per parameter, from 0 to a price at which no edge pays."""
 
     train: Dataset
@@ -123,17 +122,15 @@ class PenaltyPath:
     def bic_step(self) -> int:
         return self.penalties.index(standard_penalty("bic", len(self.train)))
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per price."""
-        return pd.DataFrame(
-            {
-                "penalty": self.penalties,
-                "n_edges": [len(dag.edges) for dag in self.dags],
-                "n_parameters": [count_parameters(self.train.states, dag.parents) for dag in self.dags],
-                "shd": self.shd,
-                "kl": np.array(self.kl, dtype=float),
-            }
-        )
+        return {
+            "penalty": Nats(self.penalties),
+            "n_edges": [len(dag.edges) for dag in self.dags],
+            "n_parameters": [count_parameters(self.train.states, dag.parents) for dag in self.dags],
+            "shd": self.shd,
+            "kl": Nats(np.array(self.kl, dtype=float)),
+        }
 
 
 @checks_types
@@ -152,7 +149,7 @@ def penalty_path(
     check_method(method, len(train.variables))
     if method == "pc":
         raise InputError("pc uses tests, not a score, so it has no penalty. Choose a score-based method.")
-    fitted = GraphFit(truth, train, equivalent_sample_size) if hidden is None else None
+    check_strength("equivalent_sample_size", equivalent_sample_size)
     space = SearchSpace(FamilyScorer(train, "log_likelihood"), Constraints.checked(train, max_parents))
 
     aic, bic = standard_penalty("aic", n_train), standard_penalty("bic", n_train)
@@ -162,13 +159,23 @@ def penalty_path(
         price *= 2
         found[price] = search(space.with_penalty(price), method).dag
 
-    penalties, true_class = tuple(sorted(found)), equivalence_class(true_dag)
+    penalties = tuple(sorted(found))
     dags = tuple(found[price] for price in penalties)
     return PenaltyPath(
-        train,
-        true_dag,
-        penalties,
-        dags,
-        shd=tuple(shd(dag, true_class) for dag in dags),
-        kl=tuple(fitted.kl(dag) if fitted else None for dag in dags),
+        train, true_dag, penalties, dags, *_distances(dags, truth, true_dag, train, equivalent_sample_size)
     )
+
+
+def _distances(
+    graphs: Sequence[DAG | PDAG], truth: Network, true_dag: DAG, train: Dataset, strength: float
+) -> tuple[tuple[int, ...], tuple[float | None, ...]]:
+    """Each graph's SHD, and its KL if it is a DAG over all the truth's variables."""
+    judge, fitted = EdgeJudge(true_dag, as_classes=True), TableFit(train, strength)
+    floor = entropy(truth) if train.variables == truth.variables else None
+
+    def kl(graph: DAG | PDAG) -> float | None:
+        if floor is None or isinstance(graph, PDAG):
+            return None
+        return float(kl_from_risk(fitted.log_loss(graph.families, truth), floor))
+
+    return tuple(judge.compare(graph).shd for graph in graphs), tuple(map(kl, graphs))

@@ -2,13 +2,14 @@
 
 import math
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import checks_types
-from pgm_core.evaluation.likelihood import family_log_loss
-from pgm_core.learning.parameters import estimate_table
+from pgm_core.learning.parameters import normalised
 from pgm_core.learning.path import MAX_TABLE_CELLS
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.network import Network
 from pgm_core.models.variables import free_parameters
+from pgm_core.special import xlogy
 
 WEAK = 1 / (2 * 100)  # nats per parameter: by the d/2M law, what a parameter costs at 100 rows
 
@@ -24,10 +25,7 @@ def simpler_graph(truth: Network) -> DAG:
         joint = truth.marginal(family)
         worth = {}
         for axis, parent in enumerate(parents[child]):
-            without = joint.sum(axis=axis)
-            saved = family_log_loss(without, estimate_table(without, 0)) - family_log_loss(
-                joint, estimate_table(joint, 0)
-            )
+            saved = _conditional_entropy(joint.sum(axis=axis)) - _conditional_entropy(joint)
             cost = free_parameters(truth.states, family) * (1 - 1 / joint.shape[axis])
             worth[parent, child] = round(saved / max(cost, 1), 12)
         return worth
@@ -52,3 +50,8 @@ def denser_graph(truth: Network) -> DAG:
             needless.pop()
         edges += [(parent, child) for parent in needless]
     return DAG(truth.variables, edges)
+
+
+def _conditional_entropy(joint: Floats) -> float:
+    """Of the last variable, given the others."""
+    return -float(xlogy(joint, normalised(joint)).sum())

@@ -10,20 +10,20 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pandas as pd
-from scipy.special import bdtr
 
+from pgm_core.arrays import MAX_CELLS, Floats, Integers, first_best
 from pgm_core.errors import Seed, TooLargeError, check_count, check_strength, checked_sizes, checks_types, generator
-from pgm_core.evaluation.likelihood import stacked_log_loss
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.replicates import replicate
-from pgm_core.learning.parameters import estimate_rows
+from pgm_core.learning.table_fit import TableFit
 from pgm_core.models.network import Network
-from pgm_core.models.variables import MAX_CELLS, Floats, Integers, as_rows
+from pgm_core.models.stacks import Groups
+from pgm_core.records import Columns, Nats, Record
+from pgm_core.special import fair_coin_cdf
 
 
 @dataclass(frozen=True, eq=False)
-class Optimism:
+class Optimism(Record):
     """The winner's mean score on the validation rows and under the truth, for each number of candidates."""
 
     measure: str  # accuracy or log_loss
@@ -32,18 +32,18 @@ class Optimism:
     in_truth: Floats
     n_infinite: Integers  # splits in which the winner's risk is infinite
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per number of candidates."""
         scores = {f"validation_{self.measure}": self.on_validation, f"true_{self.measure}": self.in_truth}
-        return pd.DataFrame({"n_candidates": self.n_candidates, **scores, "n_infinite": self.n_infinite})
+        with_unit = {name: Nats(values) if self.measure == "log_loss" else values for name, values in scores.items()}
+        return {"n_candidates": self.n_candidates, **with_unit, "n_infinite": self.n_infinite}
 
 
-@checks_types
 def guesser_optimism(n_candidates: Sequence[int], n_validation: int = 30) -> Optimism:
     """Candidates that toss a coin for each yes-or-no label. The winner's expected accuracy is exact."""
     check_count("n_validation", n_validation, least=1)
     counts = np.unique(checked_sizes("n_candidates", n_candidates))
-    at_most = bdtr(np.arange(n_validation), n_validation, 0.5)  # the binomial P(at most j right)
+    at_most = fair_coin_cdf(n_validation)[:-1]  # P(at most j right)
     best = (1 - at_most ** counts[:, None]).sum(axis=1)  # E[best] = Σ P(best > j)
     return Optimism("accuracy", counts, best / n_validation, np.full(len(counts), 0.5), np.zeros_like(counts))
 
@@ -80,10 +80,6 @@ def _winners(
     streams, most = generator(seed), int(n_candidates[-1])
     train, validation = draw_samples(truth, n_train, n_validation, streams)
     resamples = train.take(streams.integers(n_train, size=most * n_train))
-    candidate_of_row = np.repeat(np.arange(most), n_train)
-    losses = np.zeros((2, most))
-    for family in map(truth.dag.family, truth.variables):
-        counts = resamples.counts_by_group(family, candidate_of_row, most)
-        tables = estimate_rows(counts, strength / counts[0].size)
-        losses += [stacked_log_loss(as_rows(source.marginal(family)), tables) for source in (validation, truth)]
-    return losses[:, [losses[0, :k].argmin() for k in n_candidates]]
+    refits = TableFit(Groups(resamples, np.repeat(np.arange(most), n_train)).each(), strength)
+    losses = np.array([refits.log_loss(truth.dag.families, source) for source in (validation, truth)])
+    return losses[:, [first_best(-losses[0, :k]) for k in n_candidates]]

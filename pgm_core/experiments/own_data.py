@@ -1,19 +1,21 @@
 """The same experiments on data with no known truth. A sealed test set takes the truth's place."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import InputError, Seed, check_count, check_known, checks_types, generator
-from pgm_core.evaluation.prediction import prediction_losses
+from pgm_core.evaluation.prediction import Losses, prediction_losses
 from pgm_core.experiments.path_fit import PathFit
-from pgm_core.experiments.selection import Rules, Selection, held_out_rows, select_model
+from pgm_core.experiments.selection import Rules, Selection, checked_rules, held_out_rows, select_model
 from pgm_core.learning.classifiers import CLASSIFIERS, learn_classifier
 from pgm_core.learning.parameters import fit
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Floats
+from pgm_core.records import Columns, Nats, Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +37,21 @@ def split_rows(data: Dataset, test_share: float = 0.2, *, max_rows: int | None =
 
 
 @dataclass(frozen=True, eq=False)
-class DataCurve:
+class DataCurve(Record):
     """What each method of selection sees along the path, and each step's loss on the sealed rows."""
 
     selection: Selection
     test_log_loss: Floats
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per step. The test loss stays sealed."""
-        return self.selection.to_frame()
+        return self.selection.table()
 
 
 @checks_types
 def data_curve(train: Dataset, test: Dataset, rules: Rules | None = None, *, rng: Seed = None) -> DataCurve:
     """Grow a path of models on the training rows, and let every method choose among them."""
-    rules = rules or Rules()
+    rules = checked_rules(rules)
     selection = select_model(train, rules, rng=rng)
     return DataCurve(
         selection, PathFit(selection.path, train, equivalent_sample_size=rules.equivalent_sample_size).log_loss(test)
@@ -57,14 +59,21 @@ def data_curve(train: Dataset, test: Dataset, rules: Rules | None = None, *, rng
 
 
 @dataclass(frozen=True, eq=False)
-class ColumnPrediction:
-    """Each classifier's losses on its training rows and on held-out rows."""
+class ColumnPrediction(Record):
+    """Each classifier's losses on its training rows and on held-out rows. The first ignores the features."""
 
-    frame: pd.DataFrame
+    train: Mapping[str, Losses[float]]
+    validation: Mapping[str, Losses[float]]
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row per classifier. The first ignores the features."""
-        return self.frame.copy()
+    row_names = ("classifier",)
+
+    def table(self) -> Columns:
+        """A row per classifier. With one target, the Hamming loss would repeat the 0/1 loss."""
+        table: dict[str, ArrayLike | Nats] = {"classifier": list(self.train)}
+        for name, by_kind in {"train": self.train, "validation": self.validation}.items():
+            errors, _, likelihoods = zip(*by_kind.values(), strict=True)
+            table |= {f"{name}_zero_one_loss": errors, f"{name}_conditional_log_likelihood": Nats(likelihoods)}
+        return table
 
 
 @checks_types
@@ -76,17 +85,13 @@ def predict_column(
     if len(data.variables) < 2:
         raise InputError(f"{target} is the only column, so there is nothing to predict it from. Keep another column.")
     held_out = held_out_rows(len(data), validation_share, rng)
-    sources = {"train": data.take(~held_out), "validation": data.take(held_out)}
+    train, validation = data.take(~held_out), data.take(held_out)
     prior = {"equivalent_sample_size": equivalent_sample_size}
-    models = {"commonest": fit(DAG([target]), sources["train"], **prior)}
-    models |= {kind: learn_classifier(sources["train"], target, kind, **prior) for kind in CLASSIFIERS}
-    rows = {
-        kind: {
-            f"{name}_{measure}": value
-            for name, source in sources.items()
-            for measure, value in prediction_losses(model, source.select(model.variables), [target])._asdict().items()
-            if measure != "hamming_loss"  # with one target it is the 0/1 loss
-        }
-        for kind, model in models.items()
-    }
-    return ColumnPrediction(pd.DataFrame.from_dict(rows, orient="index").rename_axis("classifier"))
+    models = {"commonest": fit(DAG([target]), train, **prior)}
+    models |= {kind: learn_classifier(train, target, kind, **prior) for kind in CLASSIFIERS}
+    return ColumnPrediction(
+        *(
+            {kind: prediction_losses(model, rows, [target]) for kind, model in models.items()}
+            for rows in (train, validation)
+        )
+    )

@@ -7,24 +7,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import TooLargeError, check_known, checks_types
 from pgm_core.evaluation.prediction import Losses, mean_losses, only
 from pgm_core.evaluation.weighted_rows import WeightedRows, rows_or_sample, weighted_rows
 from pgm_core.experiments.complexity import ComplexityCurve
 from pgm_core.experiments.path_fit import PathFit
-from pgm_core.models.elimination import Factor
+from pgm_core.inference.factors import Factor
+from pgm_core.inference.posterior import DECISIONS
+from pgm_core.inference.predictor import Predictor
+from pgm_core.inference.queries import checked_task, shared_states
 from pgm_core.models.network import Network
-from pgm_core.models.posterior import DECISIONS, Predictor, logarithms
-from pgm_core.models.queries import checked_task, shared_states
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.records import Columns, Nats, Record
 
 MAX_CURVE_CELLS = 2**29  # that inference visits, over all models and rows: a few seconds of work
 
 
 @dataclass(frozen=True, eq=False)
-class PredictionLosses:
+class PredictionLosses(Record):
     """The losses of several models on three sources. The conditional log-likelihood is in nats per row.
 
     If `is_estimate`, then `true` and `floor` come from one large fresh sample. Otherwise their errors are 0.
@@ -38,14 +40,15 @@ class PredictionLosses:
     floor_standard_error: Losses[float]
     is_estimate: bool
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per model, with columns such as `validation_hamming_loss`."""
-        columns = {}
+        table: dict[str, ArrayLike | Nats] = {}
         for loss in Losses._fields:
-            for source in ("train", "validation", "true", "floor"):
-                columns[f"{source}_{loss}"] = np.ravel(getattr(getattr(self, source), loss))
-            columns[f"true_{loss}_standard_error"] = np.ravel(getattr(self.true_standard_error, loss))
-        return pd.DataFrame(dict(zip(columns, np.broadcast_arrays(*columns.values()), strict=True)))
+            sources = {f"{name}_{loss}": getattr(self, name) for name in ("train", "validation", "true", "floor")}
+            for name, losses in (sources | {f"true_{loss}_standard_error": self.true_standard_error}).items():
+                values = getattr(losses, loss)
+                table[name] = Nats(values) if loss == "conditional_log_likelihood" else values
+        return table
 
 
 @checks_types
@@ -82,9 +85,8 @@ def path_predictors(
     """
     path = models.path
     changes: dict[int, dict[str, Factor | None]] = {step: {} for step in range(len(path))}
-    for variable, tables in models.tables.items():
-        families = path.families(variable)
-        for step, factor in zip(families, logarithms(map(Factor, families.values(), tables)), strict=True):
+    for variable in path.states:
+        for step, factor in models.log_tables(variable).items():
             matters = any(name in targets for name in factor.variables) or factor.values.min() == -np.inf
             changes[step][variable] = factor if matters else None
 
@@ -108,7 +110,7 @@ def rows_and_floor(
 ) -> tuple[WeightedRows, Losses[float], Losses[float]]:
     """Rows that stand for the truth, and the truth's own losses on those same rows, with their standard errors."""
     targets, features = checked_task(truth.states, predictors[0].targets)
-    best = Predictor.of(truth, targets, features, harmless=truth.variables)
+    best = Predictor.of(truth.factors(truth.variables), targets, features, is_harmless=lambda factor: True)
     rows = rows_or_sample(truth, [best, *predictors])
     floor, error = mean_losses([best], rows, "marginal")
     return rows, only(floor), only(error)

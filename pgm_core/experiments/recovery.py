@@ -8,19 +8,20 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import InputError, Seed, check_known, checked_sizes, checks_types, generator
 from pgm_core.evaluation.graphs import compare_graphs
 from pgm_core.experiments.discovery import draw_visible
 from pgm_core.experiments.replicates import replicate
 from pgm_core.learning.search.learn import check_method, learn_structure
 from pgm_core.learning.search.result import SearchResult
-from pgm_core.models.dag import Edge
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.equivalence import PDAG, equivalence_class
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats, distinct_names
+from pgm_core.models.source import check_is_sample
+from pgm_core.models.variables import distinct_names
+from pgm_core.records import Columns, Record, columns_of, every_combination
 
 MEASURES = ("shd", "precision", "recall", "n_edges")
 
@@ -28,7 +29,7 @@ Search = Callable[[Dataset], SearchResult]
 
 
 @dataclass(frozen=True, eq=False)
-class RecoveryCurve:
+class RecoveryCurve(Record):
     """Each measure of each search. The axes of `measures` are method, size, replicate and measure."""
 
     methods: tuple[str, ...]
@@ -41,13 +42,19 @@ class RecoveryCurve:
         check_known("measure", measure, MEASURES)
         return self.measures[self.methods.index(method), :, :, MEASURES.index(measure)].T
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per method, size and replicate."""
-        index = pd.MultiIndex.from_product(
-            [self.methods, self.train_sizes, range(self.measures.shape[2])], names=["method", "n_train", "replicate"]
+        cases = every_combination(
+            method=self.methods, n_train=self.train_sizes, replicate=range(self.measures.shape[2])
         )
-        frame = pd.DataFrame(self.measures.reshape(len(index), -1), index, list(MEASURES))
-        return frame.astype({"shd": int, "n_edges": int}).reset_index()
+        shd, precision, recall, n_edges = np.moveaxis(self.measures, -1, 0)
+        return {
+            **cases,
+            "shd": shd.astype(int),
+            "precision": precision,
+            "recall": recall,
+            "n_edges": n_edges.astype(int),
+        }
 
 
 @checks_types
@@ -102,7 +109,7 @@ class EdgeShares(NamedTuple):
 
 
 @dataclass(frozen=True)
-class EdgeConfidence:
+class EdgeConfidence(Record):
     """Every pair that some resample joined, the most confident first."""
 
     edges: tuple[EdgeShares, ...]
@@ -112,9 +119,9 @@ class EdgeConfidence:
         """The share of resamples that joined two variables, in any direction."""
         return next((edge.confidence for edge in self.edges if {one, other} == {edge.parent, edge.child}), 0.0)
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per pair."""
-        return pd.DataFrame(self.edges, columns=list(EdgeShares._fields))
+        return columns_of(self.edges, EdgeShares._fields)
 
 
 @checks_types
@@ -131,22 +138,25 @@ def edge_confidence(
 
     It needs no truth. `options` go to `learn_structure` (Friedman, Goldszmidt and Wyner, 1999).
     """
-    data.check_has_rows()
+    check_is_sample(data)
     check_method(method, len(data.variables))
     learn = partial(learn_structure, method=method, **options)
-    classes = replicate(partial(_resampled_class, data, learn), n_replicates, rng, executor)
+    return edge_shares(replicate(partial(bootstrap_class, data, learn), n_replicates, rng, executor))
+
+
+def bootstrap_class(data: Dataset, learn: Search, seed: int) -> PDAG:
+    """Draw M of the M rows with replacement, and learn an equivalence class from those."""
+    drawn = generator(seed).integers(len(data), size=len(data))
+    return equivalence_class(learn(data.take(drawn)).dag)
+
+
+def edge_shares(classes: Sequence[PDAG]) -> EdgeConfidence:
+    """A pair's confidence is the share of the classes that join it, by an arrow either way or by a line."""
     arrows = Counter(edge for graph in classes for edge in graph.directed)
     lines = Counter(frozenset(edge) for graph in classes for edge in graph.undirected)
-
-    def shares(pair: frozenset[str]) -> EdgeShares:
-        one, other = sorted(pair)
-        edge: Edge = (other, one) if arrows[other, one] > arrows[one, other] else (one, other)
-        counts = arrows[edge], arrows[edge[::-1]], lines[pair]
-        return EdgeShares(*edge, *(count / n_replicates for count in (sum(counts), *counts)))
-
-    edges = map(shares, {*map(frozenset, arrows), *lines})
-    return EdgeConfidence(tuple(sorted(edges, key=lambda edge: (-edge.confidence, edge))), n_replicates)
-
-
-def _resampled_class(data: Dataset, learn: Search, seed: int) -> PDAG:
-    return equivalence_class(learn(data.take(generator(seed).integers(len(data), size=len(data)))).dag)
+    edges = []
+    for a, b in map(sorted, {*map(frozenset, arrows), *lines}):
+        parent, child = (b, a) if arrows[b, a] > arrows[a, b] else (a, b)
+        counts = arrows[parent, child], arrows[child, parent], lines[frozenset([a, b])]
+        edges.append(EdgeShares(parent, child, sum(counts) / len(classes), *(n / len(classes) for n in counts)))
+    return EdgeConfidence(tuple(sorted(edges, key=lambda edge: (-edge.confidence, edge))), len(classes))

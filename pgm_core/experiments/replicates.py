@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from pgm_core.errors import Seed, TooLargeError, check_count, generator
-from pgm_core.models.variables import Floats
+from pgm_core.arrays import Floats
+from pgm_core.errors import Seed, TooLargeError, check_count, check_type, generator
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
@@ -32,6 +32,7 @@ def replicate_seeds(n_replicates: int, rng: Seed) -> list[int]:
 
 def run_pieces(work: Callable[[Piece], Result], pieces: Iterable[Piece], executor: Executor | None) -> list[Result]:
     """Do independent pieces of work, here or on the executor, and keep their order."""
+    check_type("executor", executor, Executor, type(None))
     return list(executor.map(work, list(pieces)) if executor else map(work, pieces))
 
 

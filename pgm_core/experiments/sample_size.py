@@ -5,6 +5,7 @@ express, and no data removes it. The rest is *estimation error*, which for d par
 about d / 2M nats. So a graph that is too simple wins on few rows, and loses on many.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -12,17 +13,19 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import InputError, Seed, check_strength, check_type, checked_sizes, checks_types
-from pgm_core.evaluation.divergence import entropy, kl_divergence
+from pgm_core.evaluation.divergence import entropy, kl_divergence, kl_from_risk
 from pgm_core.evaluation.empirical import empirical_losses
-from pgm_core.evaluation.likelihood import stacked_log_loss
 from pgm_core.experiments.replicates import replicate
-from pgm_core.learning.parameters import estimate_rows, fit
+from pgm_core.learning.parameters import fit
+from pgm_core.learning.table_fit import TableFit
 from pgm_core.models.dag import DAG
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats, Integers, as_rows
+from pgm_core.models.stacks import Groups, Stack
+from pgm_core.models.variables import count_parameters
+from pgm_core.records import Columns, Nats, Record, every_combination, one_below_another
 
 
 class Learner(NamedTuple):
@@ -33,7 +36,7 @@ class Learner(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class LearningCurve:
+class LearningCurve(Record):
     """One learner on growing samples. Arrays are replicates by sizes, in nats per row."""
 
     train_sizes: Integers
@@ -52,33 +55,27 @@ class LearningCurve:
         """The d / 2M law, for each size."""
         return self.n_parameters / (2 * self.train_sizes)
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per size and replicate."""
-        replicates, sizes = np.meshgrid(range(len(self.kl)), self.train_sizes)
-        return pd.DataFrame(
-            {
-                "n_train": sizes.ravel(),
-                "replicate": replicates.ravel(),
-                "train_log_loss": self.train_log_loss.T.ravel(),
-                "true_log_loss": self.kl.T.ravel() + self.entropy,
-                "kl": self.kl.T.ravel(),
-                "structure_error": self.structure_error,
-                "estimation_error": self.estimation_error.T.ravel(),
-            }
-        )
+        return {
+            **every_combination(n_train=self.train_sizes, replicate=range(len(self.kl))),
+            "train_log_loss": Nats(self.train_log_loss.T),
+            "true_log_loss": Nats(self.kl.T + self.entropy),
+            "kl": Nats(self.kl.T),
+            "structure_error": Nats(self.structure_error),
+            "estimation_error": Nats(self.estimation_error.T),
+        }
 
 
 @dataclass(frozen=True, eq=False)
-class LearningCurves:
+class LearningCurves(Record):
     """Several learners, each given the same samples."""
 
     curves: Mapping[str, LearningCurve]
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per learner, size and replicate."""
-        return pd.concat(
-            [curve.to_frame().assign(learner=name) for name, curve in self.curves.items()], ignore_index=True
-        )
+        return one_below_another([curve.table() for curve in self.curves.values()], "learner", self.curves)
 
 
 @checks_types
@@ -110,45 +107,52 @@ def learning_curves(
 ) -> LearningCurves:
     """`learning_curve` for several learners at once."""
     sizes = np.unique(checked_sizes("train_sizes", train_sizes))
+    check_type("learners", learners, dict, Mapping)
     if not learners:
         raise InputError("learners is empty. Give at least one, such as {'true': Learner(truth.dag)}.")
     for learner in learners.values():
         check_type("Each of learners", learner, Learner)
         check_strength("equivalent_sample_size", learner.equivalent_sample_size)
     limits = {name: _limit(truth, dag) for name, (dag, _) in learners.items()}
-    losses = np.array(
-        replicate(partial(_one_sample, truth, list(learners.values()), sizes), n_replicates, rng, executor)
-    )
     floor = entropy(truth)
+    trial = partial(_one_sample, truth, floor, list(learners.values()), sizes)
+    losses = np.array(replicate(trial, n_replicates, rng, executor))
     return LearningCurves(
         {
-            name: LearningCurve(sizes, n_parameters, floor, structure_error, losses[:, index, 0], losses[:, index, 1])
-            for index, (name, (n_parameters, structure_error)) in enumerate(limits.items())
+            name: LearningCurve(sizes, n_parameters, floor, error, losses[:, index, 0], losses[:, index, 1])
+            for index, (name, (n_parameters, error)) in enumerate(limits.items())
         }
     )
 
 
+def structure_error(truth: Network, dag: DAG) -> float:
+    """The KL that no amount of data removes. Fitting to the truth itself is fitting to infinitely many rows."""
+    return kl_divergence(truth, fit(dag, truth))
+
+
 def _limit(truth: Network, dag: DAG | None) -> tuple[float, float]:
-    """The number of parameters, and the KL that remains with infinite data."""
+    """The number of parameters, and the structure error."""
     if dag is None:
-        return float(np.prod([float(len(states)) for states in truth.states.values()])) - 1, 0.0
-    best = fit(dag, truth)
-    return best.n_parameters, kl_divergence(truth, best)
+        return math.prod([float(len(states)) for states in truth.states.values()]) - 1, 0.0
+    error = structure_error(truth, dag)
+    return count_parameters(truth.states, dag.parents), error
 
 
-def _one_sample(truth: Network, learners: list[Learner], sizes: Integers, seed: int) -> list[tuple[Floats, Floats]]:
+def losses_by_size(truth: Network, floor: float, dag: DAG, strength: float, samples: Stack) -> tuple[Floats, Floats]:
+    """Fit the graph to the first M rows, for each size M. Its KL is its risk under the truth, less the entropy."""
+    fitted = TableFit(samples, strength)
+    train_loss = fitted.log_loss(dag.families, samples)
+    risk = fitted.log_loss(dag.families, truth)
+    return train_loss, kl_from_risk(risk, floor)
+
+
+def _one_sample(
+    truth: Network, floor: float, learners: list[Learner], sizes: Integers, seed: int
+) -> list[tuple[Floats, Floats]]:
     """Each learner's training loss and KL at each size. Rows are counted once, in the stretch where they arrive."""
-    sample, floor = truth.sample(int(sizes[-1]), rng=seed), entropy(truth)
-    stretches = np.repeat(np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))), np.diff(sizes, prepend=0))
-    families = dict.fromkeys(dag.family(variable) for dag, _ in learners if dag for variable in dag.variables)
-    counts = {family: sample.counts_by_group(family, stretches, len(sizes)).cumsum(axis=0) for family in families}
-
-    def losses(dag: DAG, strength: float) -> tuple[Floats, Floats]:
-        train_loss, risk = np.zeros((2, len(sizes)))
-        for family in map(dag.family, dag.variables):
-            tables = estimate_rows(counts[family], strength / counts[family][0].size)
-            train_loss += stacked_log_loss(counts[family], tables) / sizes
-            risk += stacked_log_loss(as_rows(truth.marginal(family)), tables)
-        return train_loss, np.maximum(risk - floor, 0)
-
-    return [losses(dag, strength) if dag else empirical_losses(truth, sample, sizes) for dag, strength in learners]
+    sample = truth.sample(int(sizes[-1]), rng=seed)
+    samples = Groups(sample, np.repeat(np.arange(len(sizes)), np.diff(sizes, prepend=0))).up_to_each()
+    return [
+        losses_by_size(truth, floor, dag, strength, samples) if dag else empirical_losses(truth, sample, sizes)
+        for dag, strength in learners
+    ]

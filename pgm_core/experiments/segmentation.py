@@ -8,23 +8,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.catalog.street import CLASSES, LABELS, PIXELS, SIDE, STREET_GRAPHS, street_network
-from pgm_core.errors import Seed, TooLargeError, check_count, check_known, checks_types
+from pgm_core.errors import Seed, TooLargeError, check_count, check_known
 from pgm_core.evaluation.estimate import standard_error
+from pgm_core.evaluation.prediction import hamming_by_row, zero_one_by_row
 from pgm_core.experiments.complexity import draw_samples
+from pgm_core.inference.posterior import DECISIONS, Codes
+from pgm_core.inference.queries import predictor_for
 from pgm_core.learning.parameters import fit
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.posterior import DECISIONS, Codes, Predictor
-from pgm_core.models.variables import Floats, Integers, distinct_names
+from pgm_core.models.variables import distinct_names
+from pgm_core.records import Columns, Record, columns_of
 
 MAX_TEST_IMAGES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Segmentation:
+class Segmentation(Record):
     """Test images with the axes [image, row, column]. Each cell is a position in `classes`.
 
     `predictions[model, decision]` is -1 throughout an image that the model calls impossible.
@@ -38,22 +41,23 @@ class Segmentation:
 
     def wrong(self, model: str, decision: str) -> Floats:
         """For each image, the share of its labels that the model gets wrong."""
-        return (self.predictions[model, decision] != self.labels).mean(axis=(1, 2))
+        return hamming_by_row(_by_label(self.predictions[model, decision]), _by_label(self.labels))
 
-    def to_frame(self) -> pd.DataFrame:
+    def failed(self, model: str, decision: str) -> Floats:
+        """For each image, 1 if the model gets any of its labels wrong."""
+        return zero_one_by_row(_by_label(self.predictions[model, decision]), _by_label(self.labels)).astype(float)
+
+    def table(self) -> Columns:
         """A row per model and decision, with the mean losses over the test images and their standard errors."""
-        rows = []
-        for model, decision in self.predictions:
-            wrong = self.wrong(model, decision)
-            row = {"model": model, "decision": decision, "n_parameters": self.n_parameters[model]}
-            for loss, values in {"zero_one_loss": np.sign(wrong), "hamming_loss": wrong}.items():
-                row[loss] = values.mean()
-                row[f"{loss}_standard_error"] = standard_error(values)
-            rows.append(row)
-        return pd.DataFrame(rows)
+        table = columns_of(self.predictions, ["model", "decision"])
+        table["n_parameters"] = [self.n_parameters[model] for model in table["model"]]
+        for loss, by_image in {"zero_one_loss": self.failed, "hamming_loss": self.wrong}.items():
+            losses = [by_image(*case) for case in self.predictions]
+            table[loss] = [values.mean() for values in losses]
+            table[f"{loss}_standard_error"] = [standard_error(values) for values in losses]
+        return table
 
 
-@checks_types
 def segment_street(
     n_train: int = 200,
     n_test: int = 200,
@@ -83,10 +87,14 @@ def segment_street(
 def _segment(model: Network, test: Dataset, decisions: Sequence[str]) -> dict[str, Integers]:
     parts = [
         {decision: _images(posterior.decide(decision), LABELS) for decision in decisions}
-        for posterior in Predictor.of(model, LABELS, PIXELS).posteriors(test.codes, len(test))
+        for posterior in predictor_for(model, LABELS, PIXELS).posteriors(test.codes, len(test))
     ]
     return {decision: np.concatenate([part[decision] for part in parts]) for decision in decisions}
 
 
 def _images(codes: Codes, variables: tuple[str, ...]) -> Integers:
     return np.column_stack([codes[name] for name in variables]).astype(np.int8).reshape(-1, SIDE, SIDE)
+
+
+def _by_label(images: Integers) -> Integers:
+    return images.reshape(len(images), -1).T

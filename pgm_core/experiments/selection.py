@@ -11,19 +11,19 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from pgm_core.errors import InputError, Seed, check_count, check_strength, checks_types, generator
+from pgm_core.arrays import Floats, Integers, first_best
+from pgm_core.errors import InputError, Seed, check_count, check_strength, check_type, checks_types, generator
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.path_fit import PathFit, extended, path_scores
 from pgm_core.experiments.replicates import replicate
 from pgm_core.learning.cross_validation import assign_folds
-from pgm_core.learning.path import ModelPath, first_best, greedy_path
+from pgm_core.learning.path import ModelPath, greedy_path
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.records import Columns, Nats, Record, one_below_another
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,16 @@ class Rules:
     n_splits: int = 5
 
 
+def checked_rules(rules: Rules | None) -> Rules:
+    rules = Rules() if rules is None else rules
+    check_type("rules", rules, Rules)
+    check_strength("equivalent_sample_size", rules.equivalent_sample_size)
+    check_count("max_parents", rules.max_parents)
+    return rules
+
+
 @dataclass(frozen=True, eq=False)
-class Selection:
+class Selection(Record):
     """What each method sees along the path, as a loss per row in nats, and the step that it picks."""
 
     path: ModelPath
@@ -47,18 +55,16 @@ class Selection:
     n_validation: int
     folds: Integers
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per step, and a column per method."""
-        criteria = {f"{method}_loss": values for method, values in self.criteria.items()}
-        return pd.DataFrame({"n_edges": range(len(self.path)), "n_parameters": self.path.n_parameters, **criteria})
+        criteria = {f"{method}_loss": Nats(values) for method, values in self.criteria.items()}
+        return {"n_edges": range(len(self.path)), "n_parameters": self.path.n_parameters, **criteria}
 
 
 @checks_types
 def select_model(data: Dataset, rules: Rules | None = None, *, rng: Seed = None) -> Selection:
     """Let every method pick a number of edges."""
-    rules = rules or Rules()
-    check_strength("equivalent_sample_size", rules.equivalent_sample_size)
-    check_count("max_parents", rules.max_parents)
+    rules = checked_rules(rules)
     split_rng, fold_rng = generator(rng).spawn(2)
     folds = assign_folds(len(data), rules.n_splits, fold_rng)
     is_validation = held_out_rows(len(data), rules.validation_share, split_rng)
@@ -73,17 +79,26 @@ def select_model(data: Dataset, rules: Rules | None = None, *, rng: Seed = None)
         else:
             criteria[score] = -path_scores(path, scorer) / len(data)
 
-    def held_out_loss(held_out: NDArray[np.bool_]) -> Floats:
-        train = data.take(~held_out)
-        models = PathFit(greedy_path(train), train, equivalent_sample_size=rules.equivalent_sample_size)
-        return extended(models.log_loss(data.take(held_out)), len(path))
-
-    criteria["validation"] = held_out_loss(is_validation)
-    by_fold = [held_out_loss(folds == fold) for fold in range(rules.n_splits)]
-    criteria["cross_validation"] = np.average(by_fold, axis=0, weights=np.bincount(folds))
+    strength = rules.equivalent_sample_size
+    criteria["validation"] = held_out_loss(data, is_validation, strength, len(path))
+    criteria["cross_validation"] = cross_validated_loss(data, folds, strength, len(path))
     picks = {method: first_best(-values) for method, values in criteria.items()}
     picks["parent_bound"] = _last_step_within(path, rules.max_parents)
     return Selection(path, criteria, picks, refused, int(is_validation.sum()), folds)
+
+
+def held_out_loss(data: Dataset, held_out: NDArray[np.bool_], strength: float, n_steps: int) -> Floats:
+    """Learn everything from the other rows, the edges too. Then judge each step's model on the rows held out."""
+    train, validation = data.take(~held_out), data.take(held_out)
+    models = PathFit(greedy_path(train), train, equivalent_sample_size=strength)
+    return extended(models.log_loss(validation), n_steps)
+
+
+def cross_validated_loss(data: Dataset, fold_of_row: Integers, strength: float, n_steps: int) -> Floats:
+    """Hold out each fold in turn, and average the losses. Every row is then judged exactly once."""
+    fold_sizes = np.bincount(fold_of_row)
+    losses = [held_out_loss(data, fold_of_row == fold, strength, n_steps) for fold in range(len(fold_sizes))]
+    return np.average(losses, axis=0, weights=fold_sizes)
 
 
 def held_out_rows(n_rows: int, share: float, rng: Seed) -> NDArray[np.bool_]:
@@ -107,7 +122,7 @@ def _last_step_within(path: ModelPath, max_parents: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class SelectionTrial:
+class SelectionTrial(Record):
     """A selection, with what only a sealed test set and the truth can say about each step."""
 
     selection: Selection
@@ -123,15 +138,11 @@ class SelectionTrial:
         """How much further from the truth a step's model is than the path's best. It is infinite if its KL is."""
         return float(self.kl[step] if np.isinf(self.kl[step]) else self.kl[step] - self.kl.min())
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per method."""
-        picks = self.selection.picks
-        return pd.DataFrame(
-            [
-                {"method": method, "n_edges": step, "kl": self.kl[step], "regret": self.regret(step)}
-                for method, step in picks.items()
-            ]
-        )
+        methods, steps = list(self.selection.picks), list(self.selection.picks.values())
+        regrets = [self.regret(step) for step in steps]
+        return {"method": methods, "n_edges": steps, "kl": Nats(self.kl[steps]), "regret": Nats(regrets)}
 
 
 @checks_types
@@ -139,7 +150,7 @@ def selection_trial(
     truth: Network, n_train: int, rules: Rules | None = None, *, n_test: int = 200, rng: Seed = None
 ) -> SelectionTrial:
     """Sample the truth, let the methods choose from `n_train` rows, and then judge every step."""
-    rules, streams = rules or Rules(), generator(rng)
+    rules, streams = checked_rules(rules), generator(rng)
     check_count("n_test", n_test, least=1)
     data, test = draw_samples(truth, n_train, n_test, streams)
     selection = select_model(data, rules, rng=streams)
@@ -148,17 +159,17 @@ def selection_trial(
 
 
 @dataclass(frozen=True, eq=False)
-class SelectionReplicates:
+class SelectionReplicates(Record):
     """Each method's regret on independent samples."""
 
-    frame: pd.DataFrame
+    tables: tuple[Columns, ...]
 
     def regrets(self, method: str) -> Floats:
-        return self.frame.regret[self.frame.method == method].to_numpy()
+        return self.columns["regret"][self.columns["method"] == method]
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> Columns:
         """A row per replicate and method."""
-        return self.frame.copy()
+        return one_below_another(self.tables, "replicate", range(len(self.tables)))
 
 
 @checks_types
@@ -172,11 +183,10 @@ def selection_replicates(
     executor: Executor | None = None,
 ) -> SelectionReplicates:
     """Repeat `selection_trial` on other samples."""
-    frames = replicate(partial(_trial_frame, truth, n_train, rules), n_replicates, rng, executor)
     return SelectionReplicates(
-        pd.concat([frame.assign(replicate=i) for i, frame in enumerate(frames)], ignore_index=True)
+        tuple(replicate(partial(_trial_table, truth, n_train, rules), n_replicates, rng, executor))
     )
 
 
-def _trial_frame(truth: Network, n_train: int, rules: Rules | None, seed: int) -> pd.DataFrame:
-    return selection_trial(truth, n_train, rules, n_test=1, rng=seed).to_frame()
+def _trial_table(truth: Network, n_train: int, rules: Rules | None, seed: int) -> Columns:
+    return selection_trial(truth, n_train, rules, n_test=1, rng=seed).table()

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import InputError, check_known
 from pgm_core.formats.draft import (
     Draft,
@@ -28,7 +29,6 @@ from pgm_core.formats.draft import (
     unsupported,
 )
 from pgm_core.models.network import Network, describe_row
-from pgm_core.models.variables import Floats
 
 _STRING = r'"[^"]*+"'
 _COMMENT = r"//[^\r\n]*+|/\*.*?(?:\*/|\Z)"

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pgm_core.arrays import Integers
 from pgm_core.errors import InputError, TooLargeError
-from pgm_core.models.variables import Integers
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 200

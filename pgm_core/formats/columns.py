@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pgm_core.arrays import Integers
 from pgm_core.errors import InputError, TooLargeError, check_count, check_known
 from pgm_core.formats.cells import RawColumn
 from pgm_core.formats.escaping import unescape
 from pgm_core.formats.numeric import bin_edges, bin_names, read_decimals
-from pgm_core.models.variables import Integers
 
 MISSING = "missing"
 MAX_BINNED_STATES = 12  # a column with more distinct numbers than this is binned

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 import charset_normalizer
 
-from pgm_core.errors import InputError, TooLargeError
+from pgm_core.errors import InputError, TooLargeError, check_type
 
 MAX_FILE_BYTES = 200 * 2**20
 
@@ -43,6 +43,7 @@ _PATTERNS = {
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:
+    check_type("path", path, Path, str, PathLike)
     try:
         with Path(path).open("rb") as file, blaming(Path(path).name):
             _check_size(Path(path).stat().st_size)

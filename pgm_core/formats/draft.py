@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from pgm_core.arrays import MAX_CELLS, Floats
 from pgm_core.errors import InputError, TooLargeError
 from pgm_core.models.dag import DAG
 from pgm_core.models.network import Network, checked_table
-from pgm_core.models.variables import MAX_CELLS, Floats, declared_states, table_shape
+from pgm_core.models.variables import declared_states, table_shape
 
 MAX_VARIABLES = 2000
 

@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from pgm_core.errors import InputError, checks_types
+from pgm_core.errors import InputError, check_type, checks_types
 from pgm_core.formats.bif import read_bif, write_bif
 from pgm_core.formats.content import (
     BIF,
@@ -64,6 +64,7 @@ def read_network(path: str | PathLike[str]) -> Network:
 @checks_types
 def save_network(network: Network, path: str | PathLike[str]) -> None:
     """Write a network to a .bif or .xmlbif file, in UTF-8."""
+    check_type("path", path, Path, str, PathLike)
     content = network_bytes(network, Path(path).suffix)
     try:
         Path(path).write_bytes(content)

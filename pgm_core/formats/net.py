@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import InputError
 from pgm_core.formats.draft import Draft, check_variable_count, excerpt, line_at, unsupported
 from pgm_core.models.network import Network
-from pgm_core.models.variables import Floats
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _COMMENT = re.compile(rf"({_STRING}|\".*)|%[^\r\n]*+", re.S)

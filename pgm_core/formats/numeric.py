@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pgm_core.models.variables import Floats, Integers
+from pgm_core.arrays import Floats, Integers
 
 _DIGIT = re.compile(r"\d")
 _PLAIN = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$"

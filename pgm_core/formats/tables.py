@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pgm_core.errors import InputError, check_known, checks_types
+from pgm_core.errors import InputError, check_known, check_type
 from pgm_core.formats.cells import RawColumn, RawTable, check_table_size
 from pgm_core.formats.columns import AS_WRITTEN, ColumnChoice, ColumnPlan, plan_column
 from pgm_core.formats.content import (
@@ -56,9 +56,9 @@ class TablePlan:
     notes: tuple[str, ...]
 
 
-@checks_types
 def read_table(path: str | PathLike[str], states: DeclaredStates | None = None) -> Dataset:
     """Read a CSV, TSV or xlsx file with the default plan. A column named in `states` gets exactly those states."""
+    check_type("states", states, dict, Mapping, type(None))
     raw = parse_table(read_bytes(path), Path(path).name)
     return apply_plan(raw, plan_table(raw, states=states))
 

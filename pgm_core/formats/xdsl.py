@@ -10,11 +10,11 @@ import math
 
 import numpy as np
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import InputError, check_known
 from pgm_core.formats.draft import Draft, read_numbers, unsupported
 from pgm_core.formats.xml_tree import Element, read_xml
 from pgm_core.models.network import Network, checked_table
-from pgm_core.models.variables import Floats
 
 
 def read_xdsl(text: str) -> Network:

@@ -1,17 +1,19 @@
 """k-fold cross-validation: each fold in turn is scored by a model fitted to all the others."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import InputError, Seed, check_count, check_strength, checks_types, generator
-from pgm_core.evaluation.likelihood import stacked_log_loss
-from pgm_core.learning.parameters import estimate_rows
+from pgm_core.learning.table_fit import TableFit
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Floats, Integers, as_rows, table_shape
+from pgm_core.models.stacks import Groups
+from pgm_core.models.variables import table_shape
 
-CELLS_AT_ONCE = 2**21
+CELLS_AT_ONCE = 2**19
 
 
 def assign_folds(n_rows: int, n_splits: int, rng: Seed) -> Integers:
@@ -29,29 +31,20 @@ def assign_folds(n_rows: int, n_splits: int, rng: Seed) -> Integers:
 def cross_validate(
     dag: DAG, data: Dataset, n_splits: int = 5, *, equivalent_sample_size: float = 1.0, rng: Seed = None
 ) -> Floats:
-    """Each fold's log-loss per row. Only the tables are refitted, so the graph must not come from this data.
-
-    Rows are counted once: the other folds' counts are the total minus the fold's own.
-    """
+    """Each fold's log-loss per row. Only the tables are refitted, so the graph must not come from this data."""
     check_strength("equivalent_sample_size", equivalent_sample_size)
-    folds = assign_folds(len(data), n_splits, rng)
-    fold_of_row = folds.astype(np.min_scalar_type(n_splits))  # narrow integers are faster
-    losses = np.zeros(n_splits)
-    for family in map(dag.family, dag.variables):
-        n_cells = math.prod(table_shape(data.states, family))
-        if n_cells * n_splits <= CELLS_AT_ONCE:
-            held_out = data.counts_by_group(family, fold_of_row, n_splits)
-            losses += _held_out_losses(held_out, held_out.sum(axis=0), equivalent_sample_size)
-            continue
-        # Leave-one-out has too many folds to count all at once.
-        columns, total, batch = data.select(family), as_rows(data.counts(family)), max(1, CELLS_AT_ONCE // n_cells)
-        for first in range(0, n_splits, batch):
-            rows = (first <= folds) & (folds < first + batch)
-            held_out = columns.take(rows).counts_by_group(family, folds[rows] - first, min(batch, n_splits - first))
-            losses[first : first + batch] += _held_out_losses(held_out, total, equivalent_sample_size)
-    return losses / np.bincount(folds)
+    fold_of_row = assign_folds(len(data), n_splits, rng)
+    losses = []
+    for folds, n_folds in _in_batches(dag, data, fold_of_row, n_splits):
+        fitted = TableFit(folds.all_but_each(), equivalent_sample_size)
+        losses.append(fitted.log_loss(dag.families, folds.each())[:n_folds])
+    return np.concatenate(losses)
 
 
-def _held_out_losses(held_out: Integers, total: Integers, equivalent_sample_size: float) -> Floats:
-    """One family's loss on each fold's counts, with its table fitted to all other rows."""
-    return stacked_log_loss(held_out, estimate_rows(total - held_out, equivalent_sample_size / total.size))
+def _in_batches(dag: DAG, data: Dataset, fold_of_row: Integers, n_splits: int) -> Iterator[tuple[Groups, int]]:
+    """Leave-one-out has too many folds to hold at once. The folds outside a batch make one last group."""
+    n_cells = sum(math.prod(table_shape(data.states, family)) for family in dag.families)
+    size = max(1, CELLS_AT_ONCE // max(n_cells, 1))
+    for first in range(0, n_splits, size):
+        n_folds = min(size, n_splits - first)
+        yield Groups(data, np.minimum(np.roll(np.arange(n_splits), first), n_folds).take(fold_of_row)), n_folds

@@ -1,58 +1,46 @@
 """Parameter learning: given the graph, estimate its tables (Koller and Friedman, chapter 17).
 
-For a variable with r states whose parents have q configurations u, the BDeu prior adds α imaginary rows,
-spread evenly over the table:
+For a variable with r states whose parents have q configurations u, the BDeu prior of strength α adds a *pseudo-count*
+of α / qr to each cell:
 
     P̃(x | u) = (N(x, u) + α / qr) / (N(u) + α / q)
 
-With α = 0 this is the maximum-likelihood estimate N(x, u) / N(u).
+With α = 0 this is the maximum-likelihood estimate N(x, u) / N(u). The code divides above and below by the number of
+rows M. Counts then become the source's probabilities, and beside a truth's infinitely many rows the prior vanishes.
 """
+
+import math
 
 import numpy as np
 
+from pgm_core.arrays import Floats, row_totals
 from pgm_core.errors import check_strength, checks_types
-from pgm_core.learning.small_tables import SmallTables
 from pgm_core.models.dag import DAG
-from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
 from pgm_core.models.source import Source
-from pgm_core.models.variables import Floats, Integers, check_table_sizes
+from pgm_core.models.stacks import Stack, per_table
+from pgm_core.models.variables import Family, check_table_sizes
 
 
 @checks_types
 def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Network:
-    """Estimate every table of the graph. A strength of 0 gives maximum likelihood.
-
-    A truth as the source is infinite data: the result is the best model that the graph can express.
-    """
+    """Estimate each table by itself. Fitted to a truth, the result is the best model that the graph can express."""
     check_strength("equivalent_sample_size", equivalent_sample_size)
-    tables = _estimate_tables(dag, source, equivalent_sample_size)
+    check_table_sizes(source.states, dag.families)
     states = {variable: source.states[variable] for variable in dag.variables}
-    return Network(dag, states, dict(zip(dag.variables, tables, strict=True)))
+    tables = {variable: estimate_table(source, dag.family(variable), equivalent_sample_size) for variable in states}
+    return Network(dag, states, tables)
 
 
-def _estimate_tables(dag: DAG, source: Source, strength: float) -> list[Floats]:
-    if isinstance(source, Dataset):
-        source.check_has_rows()
-        if (tables := SmallTables(dag, source)).are_small and strength / tables.n_cells > 0:
-            return tables.estimates(strength)
-    families = [dag.family(variable) for variable in dag.variables]
-    check_table_sizes(source.states, families)
-    if isinstance(source, Network):  # beside infinitely many rows, the prior has no weight
-        return [estimate_table(source.marginal(family), 0) for family in families]
-    return [estimate_table(source.counts(family), strength) for family in families]
+def estimate_table(source: Source | Stack, family: Family, equivalent_sample_size: float | Floats) -> Floats:
+    """P̃(x | u), with the prior's strength spread evenly over the table. Counts are taken as shares of the M rows."""
+    shares = source.marginal(family)  # N(x, u) / M
+    n_cells = math.prod(shares.shape[-len(family) :])
+    pseudo_count = equivalent_sample_size / n_cells
+    return normalised(shares + per_table(pseudo_count / source.n_rows, family))
 
 
-def estimate_table(counts: Floats | Integers, prior_weight: float) -> Floats:
-    """Turn N(parents, child) into P̃(child | parents). The prior's weight is α, or α / M for shares of rows."""
-    return estimate_rows(counts, prior_weight / counts.size)
-
-
-def estimate_rows(counts: Floats | Integers, imaginary: float | Floats) -> Floats:
-    """Add the imaginary count to each cell, and scale each row to sum to one. A row with nothing in it is uniform."""
-    weights = counts + imaginary
-    totals = np.add.reduce(weights, axis=-1, keepdims=True)
-    if isinstance(imaginary, float) and imaginary > 0:
-        weights /= totals
-        return weights
-    return np.divide(weights, totals, out=np.full(weights.shape, 1 / weights.shape[-1]), where=totals > 0)
+def normalised(weights: Floats) -> Floats:
+    """Scale each row of a table to sum to one. A row with nothing in it becomes uniform."""
+    totals = row_totals(weights)
+    return weights / totals if totals.all() else normalised(np.where(totals > 0, weights, 1.0))

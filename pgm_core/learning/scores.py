@@ -4,14 +4,14 @@ With ℓ the maximised log-likelihood and d the number of free parameters:
 
     log_likelihood = ℓ        aic = ℓ - d        bic = ℓ - (d / 2) ln M
 
-`bdeu` and `k2` are log marginal likelihoods, with α / qr or 1 imaginary row in each cell.
+`bdeu` and `k2` are log marginal likelihoods, with a pseudo-count of α / qr or 1 in each cell.
 
 Every score is a sum over families, and every family's score has one shape:
 
     Σ_{x,u} term(N(x, u)) - Σ_u term(N(u)) - penalty · d
 
-The term is N ln N for the likelihood, and ln Γ(a + N) - ln Γ(a) for a imaginary rows. Both are 0 at N = 0,
-so configurations that never occur can be left out.
+The term is N ln N for the likelihood, and ln Γ(a + N) - ln Γ(a) for a pseudo-count a. Both are 0 at N = 0,
+so configurations that never occur can be left out. Counts need not be whole numbers.
 """
 
 import math
@@ -19,40 +19,46 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.special import gammaln, xlogy
 
+from pgm_core.arrays import Floats, Integers, as_rows
 from pgm_core.errors import InputError, check_known, check_strength, checks_types
-from pgm_core.learning.counting import CandidateCounter
-from pgm_core.learning.small_tables import SmallTables
+from pgm_core.learning.counting import CandidateCounter, Counts, counter_for
 from pgm_core.models.dag import DAG
-from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import Floats, Integers, as_rows, check_table_sizes
+from pgm_core.models.source import Source, check_is_sample, counts
+from pgm_core.models.variables import Family, check_table_sizes
+from pgm_core.special import log_gamma, xlogy
 
 SCORES = ("log_likelihood", "aic", "bic", "bdeu", "k2")
-MOST_STATES_IN_PAIRS = 1500  # in all variables together; beyond that, `fit_of_each_pair` needs too much memory
 MANY_CONFIGURATIONS = 16  # from here, it pays to look for those that never occur
+
+_N_LOG_N = xlogy(np.arange(2**16), np.arange(2**16))
 
 
 @checks_types
-def score(dag: DAG, data: Dataset, score: str = "bic", *, equivalent_sample_size: float = 1.0) -> float:
+def score(dag: DAG, data: Source, score: str = "bic", *, equivalent_sample_size: float = 1.0) -> float:
     """How well the graph explains the data, in nats."""
     return FamilyScorer(data, score, equivalent_sample_size=equivalent_sample_size).graph(dag)
 
 
+def standard_penalty(score: str, n_rows: float) -> float:
+    """The price per free parameter, in nats, that a score charges."""
+    return {"aic": 1.0, "bic": math.log(n_rows) / 2}.get(score, 0.0)
+
+
 class FamilyScorer:
-    """Scores one variable given its parents, on one data set.
+    """Scores one variable given its parents, on one sample.
 
     `penalty` is a price per free parameter, in nats, that takes the place of the score's own.
     """
 
     def __init__(
-        self, data: Dataset, score: str = "bic", *, equivalent_sample_size: float = 1.0, penalty: float | None = None
+        self, data: Source, score: str = "bic", *, equivalent_sample_size: float = 1.0, penalty: float | None = None
     ) -> None:
         check_known("score", score, SCORES)
         check_strength("equivalent_sample_size", equivalent_sample_size)
         if score == "bdeu" and equivalent_sample_size == 0:
             raise InputError("The BDeu score is undefined at prior strength 0. Use a strength above 0, or BIC.")
-        data.check_has_rows()
+        check_is_sample(data)
         self.data = data
         self.score = score
         self.equivalent_sample_size = equivalent_sample_size
@@ -61,83 +67,58 @@ class FamilyScorer:
             check_strength("penalty", penalty)
             if self.is_bayesian:
                 raise InputError(f"The {score} score has no price per parameter. Leave penalty out, or use 'bic'.")
-        self.penalty = standard_penalty(score, len(data)) if penalty is None else float(penalty)
+        self.penalty = standard_penalty(score, data.n_rows) if penalty is None else float(penalty)
 
     def graph(self, dag: DAG) -> float:
-        """The score of a whole graph."""
-        if not self.is_bayesian and (tables := SmallTables(dag, self.data)).are_small:
-            return tables.penalised_log_likelihood(self.penalty)
-        check_table_sizes(self.data.states, map(dag.family, dag.variables))
-        return sum(self.family(variable, dag.parents[variable]) for variable in dag.variables)
+        """The score of a whole graph is the sum over its families."""
+        check_table_sizes(self.data.states, dag.families)
+        return sum(map(self.family, dag.families))
 
-    def family(self, child: str, parents: Sequence[str]) -> float:
-        """The score of one family."""
-        counts = as_rows(self.data.counts([*parents, child]))
-        return self.fit(counts) - self.penalty * (counts.size - len(counts))
+    def family(self, family: Family) -> float:
+        table = as_rows(counts(self.data, family))
+        q, r = table.shape  # configurations of the parents, and states of the child
+        return float(self.fit(table, self.pseudo_count(q * r))) - self.penalty * q * (r - 1)
 
-    def likelihood_gains(self, family: Sequence[int]) -> Floats:
-        """For a likelihood score, what each variable would add to `fit` as one more parent. Members are positions."""
-        counts = self.counter.against_all(family)
-        fits = self.fit_with_each_parent(counts.reshape(-1, self.counter.sizes[family[-1]], counts.shape[-1]))
-        if len(family) > 1:
-            return fits - fits[family[0]]  # a parent taken a second time changes nothing, and so gives the present fit
-        return fits - self.fit(self.counter.table(family)[np.newaxis])
+    def fit(self, table: Counts, pseudo_count: float | Floats) -> Floats:
+        """Σ term(N(x, u)) - Σ term(N(u)). The term is N ln N, or ln Γ(a + N) - ln Γ(a) with a pseudo-count a."""
+        by_cell = self.terms(table, pseudo_count)
+        by_row = self.terms(table.sum(axis=1, dtype=table.dtype), pseudo_count * table.shape[1])
+        return by_cell.sum(axis=(0, 1)) - by_row.sum(axis=0)
 
-    def fit(self, counts: Integers) -> float:
-        """A family's score before its penalty. The axes of `counts` are configuration and child."""
-        per_cell = self.imaginary_rows(counts.size)
-        by_cell = self.terms(counts.ravel(), per_cell)
-        by_row = self.terms(np.add.reduce(counts, axis=1), per_cell * counts.shape[1])
-        return float(np.add.reduce(by_cell) - np.add.reduce(by_row))
+    def terms(self, table: Counts, pseudo_count: float | Floats) -> Floats:
+        return log_gamma_ratio(pseudo_count, table) if self.is_bayesian else n_log_n(table)
 
-    def fit_with_each_parent(self, counts: Integers) -> Floats:
-        """`fit` with each variable as one more parent. The last axis of `counts` runs over all their states."""
-        n_configurations, n_states, _ = counts.shape
-        per_cell = self.imaginary_rows(n_configurations * n_states * self._states_of_owner) if self.is_bayesian else 0
-        if n_configurations > MANY_CONFIGURATIONS:
-            counts = counts[counts[..., : self.counter.sizes[0]].any(axis=(1, 2))]  # those that occur
-        by_cell = self.terms(counts.reshape(-1, counts.shape[-1]), per_cell)
-        by_row = self.terms(np.add.reduce(counts, axis=1), per_cell * n_states)
-        return np.add.reduceat(np.add.reduce(by_cell) - np.add.reduce(by_row), self.counter.first_state)
-
-    def fit_of_each_pair(self) -> tuple[Floats, Floats]:
-        """`fit` of each variable alone, and of each child (first axis) with each variable as its one parent."""
-        counts, first = self.counter.all_pairs(), self.counter.first_state
-        totals, n_states, owner = counts.diagonal(), self.counter.n_states, self._states_of_owner
-        alone = np.add.reduceat(self.terms(totals, self.imaginary_rows(owner)), first)
-        alone -= self.terms(np.full(len(first), len(self.data)), self.imaginary_rows(n_states) * n_states)
-        per_cell = self.imaginary_rows(np.outer(owner, owner)) if self.is_bayesian else 0
-        per_row = self.imaginary_rows(np.outer(n_states, owner)) * n_states[:, np.newaxis] if self.is_bayesian else 0
-        by_state = np.add.reduceat(self.terms(counts, per_cell), first) - self.terms(totals, per_row)
-        return alone, np.add.reduceat(by_state, first, axis=1)
-
-    def imaginary_rows(self, n_cells: int | Integers) -> float | Floats:
+    def pseudo_count(self, n_cells: int | Integers) -> float | Floats:
         """What a Bayesian score's prior puts in each cell of a family's table."""
         return 1.0 if self.score == "k2" else self.equivalent_sample_size / n_cells
 
-    def terms(self, counts: Integers, imaginary_rows: float | Floats = 0) -> Floats:
-        """Each count's term: ln of a (a + 1) ... (a + N - 1) for a Bayesian score, and otherwise N ln N."""
-        if self.is_bayesian:
-            return gammaln(imaginary_rows + counts) - gammaln(imaginary_rows)
-        if counts.size * 50 < self.data.n_rows:
-            return xlogy(counts, counts)
-        return self._n_log_n.take(counts)  # for many counts, looking it up beats taking logarithms
+    def fit_with_each_parent(self, family: Sequence[int]) -> tuple[Floats, float]:
+        """A family's `fit` with each variable as one more parent, and as it is. Members are positions."""
+        counter = self.counter
+        table = counter.against_all(family).reshape(-1, counter.sizes[family[-1]], len(self._states_of_owner))
+        pseudo_count = self.pseudo_count(table[..., 0].size * self._states_of_owner) if self.is_bayesian else 0
+        if len(table) > MANY_CONFIGURATIONS:
+            table = table[table[..., -1].any(axis=1)]
+        fits = np.add.reduceat(self.fit(table, pseudo_count), counter.first_state)
+        return fits[:-1], fits.item(-1)
 
     @cached_property
     def counter(self) -> CandidateCounter:
-        return CandidateCounter(self.data)
-
-    @cached_property
-    def _n_log_n(self) -> Floats:
-        every_count = np.arange(len(self.data) + 1.0)
-        return every_count * np.log(np.maximum(every_count, 1))
+        return counter_for(self.data, self.data.variables)
 
     @cached_property
     def _states_of_owner(self) -> Integers:
-        """For each state in the counter's row, how many states its variable has."""
-        return np.repeat(self.counter.n_states, self.counter.n_states)
+        """For each of the counter's candidates, how many states its variable has."""
+        sizes = [*self.counter.sizes, 1]
+        return np.repeat(sizes, sizes)
 
 
-def standard_penalty(score: str, n_rows: int) -> float:
-    """The price per free parameter, in nats, that a score charges."""
-    return {"aic": 1.0, "bic": math.log(n_rows) / 2}.get(score, 0.0)
+def n_log_n(table: Counts) -> Floats:
+    """A search takes this of millions of small whole numbers, and looking it up beats taking logarithms."""
+    return _N_LOG_N.take(table) if table.dtype == np.uint16 else xlogy(table, table)
+
+
+def log_gamma_ratio(pseudo_count: float | Floats, table: Counts) -> Floats:
+    """ln Γ(a + N) - ln Γ(a), which for a whole N is the logarithm of a (a + 1) ... (a + N - 1)."""
+    of_prior = log_gamma(pseudo_count) if isinstance(pseudo_count, np.ndarray) else math.lgamma(pseudo_count)
+    return log_gamma(np.add(pseudo_count, table, dtype=float)) - of_prior

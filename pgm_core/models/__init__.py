@@ -1,1 +1,1 @@
-"""Graphs, networks and data sets, with sampling and exact inference."""
+"""Graphs, networks and data sets, with sampling and counting."""

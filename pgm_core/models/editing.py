@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pgm_core.errors import check_count, check_known, checks_types
+from pgm_core.errors import check_count, check_known, checked_list, checks_types
 from pgm_core.models.dag import DAG
 from pgm_core.models.network import Network, checked_table
 from pgm_core.models.variables import table_shape
@@ -15,7 +15,7 @@ from pgm_core.models.variables import table_shape
 def with_parents(network: Network, variable: str, parents: Sequence[str]) -> Network:
     """A new parent makes no difference until the table is edited. A removed one's rows are averaged."""
     check_known("variable", variable, network.states)
-    old = network.dag.parents[variable]
+    old, parents = network.dag.parents[variable], checked_list("parents", parents)
     kept, added = [name for name in old if name in parents], [name for name in parents if name not in old]
     others = [edge for edge in network.dag.edges if edge[1] != variable]
     dag = DAG(network.variables, [*others, *((parent, variable) for parent in added + kept)])

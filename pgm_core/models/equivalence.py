@@ -39,7 +39,7 @@ class PDAG:
 
 @checks_types
 def equivalence_class(dag: DAG) -> PDAG:
-    """The class of a DAG (its CPDAG): keep the colliders' arrows, then add every arrow that they force.
+    """The class of a DAG (its CPDAG): keep the colliders' arrows, then add those that Meek's rules force.
 
     >>> equivalence_class(DAG(["A", "B", "C", "D"], [("A", "B"), ("B", "D"), ("C", "D")]))
     PDAG(variables=('A', 'B', 'C', 'D'), directed=(('B', 'D'), ('C', 'D')), undirected=(('A', 'B'),))
@@ -84,39 +84,30 @@ class Orientation:
         self.adjacent[one].remove(other)
         self.adjacent[other].remove(one)
 
-    def leads_to(self, start: str, goal: str) -> bool:
-        """Whether a path of arrows runs from `start` to `goal`."""
-        seen, frontier = {start}, {start}
-        while frontier and goal not in seen:
-            frontier = {child for name in frontier for child in self.children[name]} - seen
-            seen |= frontier
-        return goal in seen
-
-    def forced_arrows(self) -> Iterator[tuple[str, str, str]]:
-        """Yield (parent, child, what the opposite arrow would make), until orienting them forces no more."""
+    def forced_arrows(self) -> Iterator[tuple[str, str, int]]:
+        """Yield (parent, child, the number of Meek's rule), until orienting them forces no more."""
         n_lines = None
         while n_lines != len(self.lines):
             n_lines = len(self.lines)
             for one, other in list(self.lines):
                 for parent, child in (one, other), (other, one):
-                    if self.is_line(parent, child) and (harm := self._harm_of_opposite(parent, child)):
-                        yield parent, child, harm
+                    if self.is_line(parent, child) and (rule := meeks_rule(self, parent, child)):
+                        yield parent, child, rule
 
     def freeze(self) -> PDAG:
         return PDAG(self.variables, tuple(self.arrows), tuple(self.lines))
 
-    def _harm_of_opposite(self, parent: str, child: str) -> str | None:
-        """Meek's four rules, in order."""
-        if self.parents[parent] - self.adjacent[child]:
-            return "a new collider"
-        if self.children[parent] & self.parents[child]:
-            return "a cycle"
-        if not self.parents[child]:
-            return None
-        neighbours = self.adjacent[parent] - self.parents[parent] - self.children[parent] - {child}
-        if any(b not in self.adjacent[a] for a, b in combinations(neighbours & self.parents[child], 2)) or any(
-            self.children[far] & self.parents[child] & self.adjacent[parent]
-            for far in neighbours - self.adjacent[child]
-        ):
-            return "a cycle or a new collider"
-        return None
+
+def meeks_rule(graph: Orientation, a: str, b: str) -> int | None:
+    """The first of Meek's four rules (1995) that turns the line a – b into a → b."""
+    parents, children, adjacent = graph.parents, graph.children, graph.adjacent
+    if parents[a] - adjacent[b]:
+        return 1  # c → a – b, with c and b unjoined
+    if children[a] & parents[b]:
+        return 2  # a → c → b
+    lines = adjacent[a] - parents[a] - children[a] - {b} if parents[b] else set()
+    if any(d not in adjacent[c] for c, d in combinations(lines & parents[b], 2)):
+        return 3  # a – c → b and a – d → b, with c and d unjoined
+    if any(children[c] & parents[b] & adjacent[a] for c in lines - adjacent[b]):
+        return 4  # a – c → d → b, with c and b unjoined, and a and d joined
+    return None

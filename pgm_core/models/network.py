@@ -5,44 +5,37 @@ The joint distribution is the product of those tables (Koller and Friedman, sect
 
 import hashlib
 import math
-import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
-from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike
 
-from pgm_core.errors import InputError, Seed, TooLargeError, check_known, checks_types
+from pgm_core.arrays import Floats
+from pgm_core.cache import BoundedCache
+from pgm_core.errors import InputError, Seed, check_known, check_type
+from pgm_core.inference.factors import Factor, sizes_of, with_axes
+from pgm_core.inference.marginals import factor_marginals, marginal, whole_order
+from pgm_core.inference.ordering import elimination_order
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.elimination import (
-    Factor,
-    eliminate,
-    elimination_order,
-    factor_marginals,
-    product,
-    remove_variables,
-    sizes_of,
-    with_axes,
-)
-from pgm_core.models.sampling import forward_sample, ticket_runs
+from pgm_core.models.sampling import CumulativeTable, forward_sample
 from pgm_core.models.variables import (
-    Floats,
-    Integers,
+    Family,
     States,
+    check_table_sizes,
     count_parameters,
     declared_states,
     distinct_names,
+    known_variables,
     table_shape,
 )
 
 ROW_SUM_TOLERANCE = 0.01  # published tables are rounded
 ROUNDING = 1e-14
-MAX_CELLS_IN_ONE_PASS = 2**21
-FEW_CELLS = 2**18  # so many are summed sooner than a better order is found
 
+Answer = TypeVar("Answer")
 Definition = tuple[Iterable[str], Sequence[str], ArrayLike]
 
 
@@ -63,7 +56,6 @@ class Network:
             table.setflags(write=False)  # marginals are cached by content
 
     @classmethod
-    @checks_types
     def from_tables(cls, definitions: Mapping[str, Definition]) -> Self:
         """Build a network from {variable: (states, parents, rows)}, the last parent changing fastest.
 
@@ -73,6 +65,7 @@ class Network:
         ... }).marginal(["Wet"])
         array([0.69, 0.31])
         """
+        check_type("definitions", definitions, dict, Mapping)
         if not definitions:
             raise InputError("The network has no variables. Define at least one.")
         for name, definition in definitions.items():
@@ -97,14 +90,9 @@ class Network:
             digest.update(self.tables[variable].tobytes())
         return digest.hexdigest()
 
-    @cached_property
-    def variables_with_zeros(self) -> tuple[str, ...]:
-        """The variables whose tables call something impossible."""
-        return tuple(name for name in self.variables if not self.tables[name].all())
-
     def sample(self, n_rows: int, *, rng: Seed = None) -> Dataset:
         """Draw independent rows. With the same seed, a larger sample begins with the smaller one."""
-        return Dataset(self.states, forward_sample(self.dag, self._ticket_runs, n_rows, rng))
+        return Dataset(self.states, forward_sample(self.dag, self._cumulative_tables, n_rows, rng))
 
     def factors(self, variables: Iterable[str]) -> list[Factor]:
         """The tables that the joint of `variables` depends on. All others sum to one."""
@@ -113,22 +101,48 @@ class Network:
 
     def marginal(self, variables: Sequence[str]) -> Floats:
         """The exact joint probabilities of `variables`, one axis each."""
-        wanted = distinct_names("variable", variables)
-        child = self._factors.get(wanted[-1]) if wanted else None
-        if child and child.variables == wanted and (joints := family_marginals(self)):
-            return joints[wanted[-1]]
-        table_shape(self.states, wanted)
+        wanted = known_variables(variables, self.states)
+        if wanted and wanted == self.dag.family(wanted[-1]) and (joints := self._family_marginals()):
+            return joints[wanted]
+        check_table_sizes(self.states, [wanted])
         names = tuple(sorted(wanted))
-        return with_axes(Factor(names, cached_marginal(self, names)), wanted)
+        joint = self._remembered(names, lambda: _read_only(marginal(self.factors(names), names, self._whole_order())))
+        return with_axes(Factor(names, joint), wanted)
 
     def check_family_marginals(self) -> None:
         """Refuse now if any of the network's own families is beyond exact inference, not after all the others."""
-        if not family_marginals(self):
-            _plan_each_family(self)
+
+        def plan_each() -> bool:
+            for family in map(self.dag.family, reversed(self.dag.topological_order)):  # the hardest tend to be last
+                factors = self.factors(family)
+                elimination_order([factor.variables for factor in factors], sizes_of(factors), family)
+            return True
+
+        if not self._family_marginals():
+            self._remembered("each family is within reach", plan_each)
+
+    def _family_marginals(self) -> dict[Family, Floats]:
+        """All from one pass. If that would be large there are none, and each is asked of its own ancestors."""
+
+        def in_one_pass() -> dict[Family, Floats]:
+            joints = factor_marginals(list(self._factors.values()), self._whole_order())
+            return {family: _read_only(joint) for family, joint in joints.items()}
+
+        return self._remembered("families", in_one_pass)
+
+    def _whole_order(self) -> dict[str, int]:
+        return self._remembered("order", lambda: whole_order(list(self._factors.values())))
+
+    def _remembered(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
+        answer = _ANSWERS.get((self.fingerprint, question))
+        if answer is None:
+            answer = work_out()
+            _ANSWERS.put((self.fingerprint, question), answer, _bytes_held(answer))
+        return answer
 
     @cached_property
-    def _ticket_runs(self) -> dict[str, list[Integers]]:
-        return {name: ticket_runs(table) for name, table in self.tables.items()}
+    def _cumulative_tables(self) -> dict[str, CumulativeTable]:
+        return {name: CumulativeTable(table) for name, table in self.tables.items()}
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
@@ -159,54 +173,16 @@ class Network:
         )
 
 
+# Every sample from one truth asks it about much the same families.
+_ANSWERS: BoundedCache[Any] = BoundedCache(32 * 2**20)
+
+
+def forget_marginals() -> None:
+    _ANSWERS.clear()
+
+
 def _bytes_held(answer: object) -> int:
     return 500 + (sum(map(_bytes_held, answer.values())) if isinstance(answer, dict) else getattr(answer, "nbytes", 0))
-
-
-# Every sample from one truth asks it about much the same families.
-_MARGINALS: LRUCache[object, Any] = LRUCache(maxsize=32 * 2**20, getsizeof=_bytes_held)
-_LOCK = threading.Lock()
-
-
-@cached(_MARGINALS, key=lambda network, variables: (network.fingerprint, variables), lock=_LOCK)
-def cached_marginal(network: Network, variables: tuple[str, ...]) -> Floats:
-    factors, order = network.factors(variables), _whole_order(network)
-    sizes = sizes_of(factors)
-    steps = {name: n_cells for name, n_cells in order.items() if name in sizes and name not in variables}
-    # In the whole network's order, a step grows by the kept variables at most. If that is small, skip the planning.
-    if order and sum(steps.values()) * math.prod(sizes[name] for name in variables) <= FEW_CELLS:
-        return _read_only(product(remove_variables(factors, steps, variables), variables))
-    return _read_only(eliminate(factors, variables))
-
-
-@cached(_MARGINALS, key=lambda network: network.fingerprint, lock=_LOCK)
-def family_marginals(network: Network) -> dict[str, Floats]:
-    """The joint of each of the network's own families, or nothing if one pass over them all would be large.
-
-    Then they are better asked one by one, since each needs only its own ancestors.
-    """
-    factors, order = network.factors(network.variables), _whole_order(network)
-    if not order or sum(order.values()) + sum(factor.values.size for factor in factors) > MAX_CELLS_IN_ONE_PASS:
-        return {}
-    joints = zip(factors, factor_marginals(factors, order), strict=True)
-    return {family[-1]: _read_only(with_axes(joint, family)) for (family, _), joint in joints}
-
-
-@cached(_MARGINALS, key=lambda network: (network.fingerprint,), lock=_LOCK)
-def _whole_order(network: Network) -> dict[str, int]:
-    """The plan to eliminate every variable, or nothing if that is beyond exact inference."""
-    factors = network.factors(network.variables)
-    try:
-        return elimination_order([factor.variables for factor in factors], sizes_of(factors))
-    except TooLargeError:
-        return {}
-
-
-@cached(LRUCache(maxsize=64), key=lambda network: network.fingerprint, lock=_LOCK)
-def _plan_each_family(network: Network) -> None:
-    for family in map(network.dag.family, reversed(network.dag.topological_order)):  # the hardest tend to be last
-        factors = network.factors(family)
-        elimination_order([factor.variables for factor in factors], sizes_of(factors), family)
 
 
 def _read_only(values: Floats) -> Floats:

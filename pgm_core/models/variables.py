@@ -7,19 +7,14 @@ followed by the variable itself, so the last axis of a family's table is always 
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pgm_core.arrays import MAX_AXES, MAX_CELLS, Integers
 from pgm_core.errors import InputError, TooLargeError, check_known
 
 States = Mapping[str, tuple[str, ...]]
-Floats = NDArray[np.float64]
-Integers = NDArray[np.integer[Any]]
-
-MAX_CELLS = 2**25  # 256 MB of probabilities
-MAX_AXES = 60  # numpy allows 64, even of length one
+Family = tuple[str, ...]
 
 
 def distinct_names(kind: str, names: Iterable[str]) -> tuple[str, ...]:
@@ -81,19 +76,10 @@ def count_parameters(states: States, parents: Mapping[str, Sequence[str]]) -> in
     return sum(free_parameters(states, (*own, child)) for child, own in parents.items())
 
 
-def as_rows(table: NDArray[Any]) -> NDArray[Any]:
-    """A family's table with one row for each configuration of the parents."""
-    return table.reshape(-1, table.shape[-1])
-
-
-def cell_index(columns: Sequence[Integers], shape: Sequence[int], n_rows: int) -> Integers:
-    """Number the cell of a table that each row falls in, the last column counting fastest."""
-    if not columns:
-        return np.zeros(n_rows, dtype=np.uint8)
-    index = columns[0]
-    if len(columns) > 1:
-        index = index.astype(np.min_scalar_type(math.prod(shape)))  # narrow integers are faster
-        for at in range(1, len(columns)):
-            index *= shape[at]
-            index += columns[at]
-    return index
+def recoded(name: str, codes: Integers, found: Sequence[str], wanted: Sequence[str]) -> Integers:
+    """Turn positions in `found` into positions in `wanted`, refusing a state that occurs and is not wanted."""
+    position = {state: index for index, state in enumerate(wanted)}
+    for index, state in enumerate(found):
+        if state not in position and (codes == index).any():
+            check_known(f"state of {name}:", state, wanted)
+    return np.array([position.get(state, 0) for state in found], dtype=np.min_scalar_type(len(wanted) - 1)).take(codes)

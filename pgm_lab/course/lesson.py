@@ -1,7 +1,5 @@
 """What a lesson file holds, and reading one. docs/lessons.md describes the format for its authors."""
 
-import importlib
-import inspect
 import os
 import re
 import tomllib
@@ -17,6 +15,8 @@ from msgspec import Meta, Struct
 import pgm_core as pgm
 from pgm_core.errors import check_known
 from pgm_core.formats.content import as_utf8
+from pgm_lab.course.former_names import LABELS
+from pgm_lab.course.source_code import find_function
 from pgm_lab.course.templates import check_syntax
 from pgm_lab.paths import ASSETS, OWN_LESSONS
 from pgm_lab.views.index import LABS, VIEWS
@@ -64,9 +64,16 @@ class Step(Struct, forbid_unknown_fields=True):
     question: Question | None = None
     explain: str = ""
     details: Details | None = None
-    code: str = ""
+    code: str | list[str] = []  # the functions to show
     lab: bool = False  # end with a link to the view's own lab, with these settings
     recall: dict[str, str] = {}  # settings that receive the answer to an earlier step, by its id
+
+    def __post_init__(self) -> None:
+        self.hide = [LABELS.get(label, label) for label in self.hide]
+
+    @property
+    def functions(self) -> list[str]:
+        return list(filter(None, [self.code])) if isinstance(self.code, str) else self.code
 
 
 class Lesson(Struct, forbid_unknown_fields=True):
@@ -142,15 +149,6 @@ def place(name: str) -> Iterator[None]:
         raise pgm.InputError(f"{name}: {error}") from None
 
 
-def source_code(name: str) -> str:
-    """The source of a `pgm_core` function: a public name, or one with its module, as in `learning.path.greedy_path`."""
-    module, _, function = f"pgm_core.{name}".rpartition(".")
-    try:
-        return inspect.getsource(getattr(importlib.import_module(module), function))
-    except (ImportError, AttributeError, TypeError):
-        raise pgm.InputError(f"pgm_core has no function {name!r}. Correct `code`.") from None
-
-
 def _copy_picture(step: Step, earlier: dict[str, Step]) -> None:
     check_known("earlier step", step.like, earlier)
     model = earlier[step.like]
@@ -166,8 +164,8 @@ def _check_step(step: Step) -> None:
         check_known("view", step.view, VIEWS)
     if step.lab:
         check_known("lab", step.view, LABS)
-    if step.code:
-        source_code(step.code)
+    for name in step.functions:
+        find_function(name)
     texts, formulas = [step.text, step.explain, step.details.text if step.details else ""], []
     if question := step.question:
         if bool(question.options) == bool(question.answer):

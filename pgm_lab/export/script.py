@@ -5,7 +5,7 @@ from typing import Any
 
 import pgm_core as pgm
 from pgm_core.catalog.truths import built_in_network
-from pgm_lab.export.numbers import in_nats, tables
+from pgm_lab.export.numbers import tables
 from pgm_lab.visit import Visit
 
 NETWORK_FILE = "truth.bif"
@@ -24,7 +24,7 @@ def script(visit: Visit) -> str:
     unit = visit.unit
     for name, record in tables(visit).items():
         writer.lines += ["", f"frame = {name}.to_frame()"]
-        if unit.name != "nats" and (columns := in_nats(record.to_frame())):
+        if unit.name != "nats" and (columns := list(record.units)):
             writer.lines.append(f"frame[{columns!r}] /= math.log(2)  # from nats to bits")
         writer.lines += [f"frame.to_csv({name + '.csv'!r}, index=any(frame.index.names))", "print(frame)"]
     return "\n".join(["import math", "", "import pgm_core as pgm", *sorted(writer.imports), "", *writer.lines, ""])

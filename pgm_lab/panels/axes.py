@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pgm_core.models.variables import Floats
+from pgm_core.arrays import Floats
 from pgm_lab.scene import Json
 
 

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple, Self
 
 from pgm_core import DAG
-from pgm_core.models.dag import Edge
+from pgm_core.evaluation.graphs import ComparedEdge, EdgeJudge
+from pgm_core.models.equivalence import PDAG
 from pgm_lab.panels.layout import layered
 from pgm_lab.scene import Json
 
@@ -83,18 +85,16 @@ class Graph:
         }
 
 
-def judged(graphs: Iterable[Sequence[Edge]], truth: DAG) -> list[list[Arrow]]:
-    """Each graph's edges as correct, reversed or spurious, with the true edges that it is missing."""
-    known = {edge: Arrow(*edge, "correct") for edge in truth.edges}
-    known |= {(child, parent): Arrow(child, parent, "reversed") for parent, child in truth.edges}
-    missing = [(edge, edge[::-1], Arrow(*edge, "missing")) for edge in truth.edges]
-    steps = []
-    for edges in graphs:
-        present = set(edges)
-        known |= {edge: Arrow(*edge, "spurious") for edge in present - known.keys()}
-        absent = [arrow for edge, back, arrow in missing if edge not in present and back not in present]
-        steps.append(absent + [known[edge] for edge in edges])
-    return steps
+def judged(graphs: Iterable[DAG | PDAG], truth: DAG, *, as_classes: bool = False) -> list[list[Arrow]]:
+    """Each graph's edges with their verdicts. Any difference in direction is one kind of mistake."""
+    judge, direction = EdgeJudge(truth, as_classes=as_classes), "misoriented" if as_classes else "reversed"
+
+    @cache
+    def arrow(edge: ComparedEdge) -> Arrow:
+        kind = direction if edge.status in ("reversed", "misoriented") else edge.status
+        return Arrow(edge.parent, edge.child, kind, edge.directed)
+
+    return [list(map(arrow, judge.compare(graph).edges)) for graph in graphs]
 
 
 def _spans(steps: Sequence[Sequence[Arrow]]) -> list[Json]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean
 
+import networkx as nx
+
 from pgm_core import DAG
 from pgm_core.models.dag import Edge
 
@@ -36,10 +38,9 @@ def _layered(variables: tuple[str, ...], edges: tuple[Edge, ...]) -> Rows:
 
 def _rows(dag: DAG, width: int) -> list[list[str]]:
     """Fill rows from the top, the variables with the longest line of descendants first."""
-    children = {name: [child for parent, child in dag.edges if parent == name] for name in dag.variables}
-    depth_below: dict[str, int] = {}
-    for name in reversed(dag.topological_order):
-        depth_below[name] = max((depth_below[child] + 1 for child in children[name]), default=0)
+    graph = dag.to_networkx()
+    layers = nx.topological_generations(graph.reverse())
+    children, depth_below = graph.succ, {name: depth for depth, layer in enumerate(layers) for name in layer}
     row_of: dict[str, int] = {}
     rows: list[list[str]] = []
     while len(row_of) < len(dag.variables):

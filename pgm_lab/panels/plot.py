@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pgm_core.arrays import Floats
 from pgm_core.experiments.replicates import Band
-from pgm_core.models.variables import Floats
 from pgm_lab.panels.axes import Axis, plain
 from pgm_lab.scene import Json
 from pgm_lab.units import number

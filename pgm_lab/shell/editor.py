@@ -10,8 +10,8 @@ import pandas as pd
 import streamlit as st
 
 import pgm_core as pgm
+from pgm_core.arrays import as_rows
 from pgm_core.formats.files import network_bytes
-from pgm_core.models.variables import as_rows
 from pgm_lab.shell.sidebar import as_text
 from pgm_lab.shell.state import visitor
 

@@ -8,8 +8,9 @@ import streamlit as st
 from pgm_core import InputError
 from pgm_lab.controls import SEED
 from pgm_lab.course import marking
-from pgm_lab.course.lesson import Lesson, Question, Step, lesson_files, load_lesson, place, source_code
+from pgm_lab.course.lesson import Lesson, Question, Step, lesson_files, load_lesson, place
 from pgm_lab.course.progress import Answer, Progress, read_progress
+from pgm_lab.course.source_code import source_code
 from pgm_lab.course.templates import Facts, fill
 from pgm_lab.panels.plot import Plot
 from pgm_lab.panels.table import Table
@@ -132,7 +133,7 @@ class _Player:
         if step.details:
             st.expander(step.details.title).markdown(fill(step.details.text, facts))
         if step.code and (folder := st.expander("Show the code", key=f"code-{step.id}", on_change="rerun")).open:
-            folder.code(source_code(step.code), wrap_lines=True)
+            folder.code(source_code(step.functions), wrap_lines=True)
         if step.lab:
             settings = {name: text for name, text in own.used.items() if text}
             st.page_link(

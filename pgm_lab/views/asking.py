@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-import pandas as pd
-
 import pgm_core as pgm
+from pgm_core.experiments.answers import Answers, ask_models
 from pgm_core.experiments.complexity import draw_samples
 from pgm_lab.controls import PRIOR, SEED
 from pgm_lab.panels.graph import Arrow, Graph, Node
@@ -29,12 +28,7 @@ def ask_scene(visit: Visit) -> Scene:
         name: visit.run(pgm.learn_classifier, train, target, kind, equivalent_sample_size=visit[PRIOR])
         for kind, name in KINDS.items()
     }
-    answers: dict[str, pd.Series[float] | pgm.InputError] = {}
-    for name, model in models.items():
-        try:
-            answers[name] = visit.run(pgm.query, model, [target], evidence=evidence)
-        except pgm.InputError as refusal:
-            answers[name] = refusal
+    answers = visit.run(ask_models, models, target, evidence)
 
     nodes = {name: _node(name, truth.states[name], evidence) for name in truth.variables} | {target: Node(["target"])}
     arrows = [Arrow(*edge, "faint" if is_message and edge[0] == target else "plain") for edge in truth.dag.edges]
@@ -43,7 +37,7 @@ def ask_scene(visit: Visit) -> Scene:
     return Scene(
         "",
         "Toggle the words of a message." if is_message else "Click variables to observe them.",
-        columns=[Column([*panels, _answer_table(target, truth.states[target], answers)], width=1.15), Column([graph])],
+        columns=[Column([*panels, _answer_table(target, answers)], width=1.15), Column([graph])],
         verdicts=[_verdict(target, answers)],
         controls=[
             Slider(N_ROWS),
@@ -51,9 +45,8 @@ def ask_scene(visit: Visit) -> Scene:
             new_sample(visit),
         ],
         facts={
-            name.split()[0].lower(): answer.to_dict()
-            for name, answer in answers.items()
-            if isinstance(answer, pd.Series)
+            name.split()[0].lower(): dict(zip(answers.states, chances.tolist(), strict=True))
+            for name, chances in answers.chances.items()
         },
         samples={"training": lambda: train},
         model=lambda: models[KINDS["general"]],
@@ -109,33 +102,28 @@ def _words(truth: pgm.Network, target: str, evidence: Evidence) -> Table:
     )
 
 
-def _answer_table(
-    target: str, states: tuple[str, ...], answers: Mapping[str, "pd.Series[float] | pgm.InputError"]
-) -> Table:
-    rows: list[list[Cell | str]] = []
-    for role, (name, answer) in zip(["truth", *"ace"], answers.items(), strict=True):
-        rows.append([Cell(name, role=role, tone="strong")])
-        if isinstance(answer, pd.Series):
-            rows[-1] += [Cell(percent(chance), note=" ", bar=chance, role=role) for chance in answer.tolist()]
-            rows[-1].append(Cell(str(answer.idxmax()), tone="strong"))
-        else:
-            rows[-1].append(
-                Cell(
-                    "too large for exact work" if isinstance(answer, pgm.TooLargeError) else "calls this impossible",
-                    tone="muted",
-                )
-            )
-    return Table("answers", f"P({target} | evidence)", [Sheet(["Model", *states, "MAP label"], rows)], roomy=True)
+def _answer_table(target: str, answers: Answers) -> Table:
+    def cells(name: str, role: str) -> list[Cell]:
+        if name in answers.refusals:
+            too_large = isinstance(answers.refusals[name], pgm.TooLargeError)
+            return [Cell("too large for exact work" if too_large else "calls this impossible", tone="muted")]
+        bars = [Cell(percent(chance), note=" ", bar=chance, role=role) for chance in answers.chances[name].tolist()]
+        return [*bars, Cell(answers.states[answers.best(name)], tone="strong")]
+
+    roles = zip(["Truth", *KINDS.values()], ["truth", *"ace"], strict=True)
+    rows = [[Cell(name, role=role, tone="strong"), *cells(name, role)] for name, role in roles]
+    header = ["Model", *answers.states, "MAP label"]
+    return Table("answers", f"P({target} | evidence)", [Sheet(header, rows)], roomy=True)
 
 
-def _verdict(target: str, answers: Mapping[str, "pd.Series[float] | pgm.InputError"]) -> str:
-    true, naive = answers["Truth"], answers[KINDS["naive_bayes"]]
-    if not isinstance(true, pd.Series):
-        return f"No answer: {true}"
-    label = str(true.idxmax())
-    agreeing = sum(isinstance(answer, pd.Series) and answer.idxmax() == label for answer in answers.values()) - 1
-    belief = f"gives it {percent(naive[label])}" if isinstance(naive, pd.Series) else "has no answer"
+def _verdict(target: str, answers: Answers) -> str:
+    if "Truth" in answers.refusals:
+        return f"No answer: {answers.refusals['Truth']}"
+    best, naive = answers.best("Truth"), answers.chances.get(KINDS["naive_bayes"])
+    agreeing = sum(answers.best(name) == best for name in answers.chances) - 1
+    belief = "has no answer" if naive is None else f"gives it {percent(naive[best])}"
     return (
-        f"MAP label: the truth says {target} = {label}, with probability {percent(true.max())}; {agreeing} of the 3 "
-        f"classifiers pick it too, and naive Bayes {belief}."
+        f"MAP label: the truth says {target} = {answers.states[best]}, with probability "
+        f"{percent(answers.chances['Truth'][best])}; {agreeing} of the 3 classifiers pick it too, and naive "
+        f"Bayes {belief}."
     )

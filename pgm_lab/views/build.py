@@ -4,10 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
 import pgm_core as pgm
-from pgm_core.experiments.graph_fit import JudgedGraphs
+from pgm_core.experiments.judging import JudgedGraphs
 from pgm_lab.controls import N_TRAIN, N_VALIDATION, PRIOR, SEED
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.graph import KINDS, Arrow, Graph, judged
@@ -48,7 +46,7 @@ def scene(visit: Visit) -> Scene:
     roles = {METHOD.options[method]: role for method, role in RIVALS.items()} | {"True graph": "truth"}
 
     edges = drawing.graphs[-1]
-    arrows = judged([edges], truth.dag)[0] if visit[MARK_EDGES] else [Arrow(*edge) for edge in edges]
+    arrows = judged(trail.dags[-1:], truth.dag)[0] if visit[MARK_EDGES] else [Arrow(*edge) for edge in edges]
     arrows = [arrow._replace(kind="cycle") if arrow[:2] in drawing.cycle[1:] else arrow for arrow in arrows]
     graph = Graph(
         "graph",
@@ -80,7 +78,7 @@ def scene(visit: Visit) -> Scene:
 
 
 def _trail_plot(trail: JudgedGraphs, rivals: JudgedGraphs, roles: Mapping[str, str], unit: Unit) -> Plot:
-    x, kl = trail.columns["n_parameters"], unit(np.array(trail.columns["kl"]))
+    x, kl = trail.columns["n_parameters"], unit(trail.columns["kl"])
     places = zip(roles.items(), rivals.columns["n_parameters"], rivals.columns["kl"], strict=True)
     marks = [
         Mark(name, role, size, unit(distance), "star" if role == "truth" else "diamond")

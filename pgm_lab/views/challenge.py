@@ -2,7 +2,7 @@
 
 import pgm_core as pgm
 from pgm_core.catalog.greenhouse import CANDIDATES, TARGET, greenhouse_network
-from pgm_core.experiments.three_goals import ThreeGoals
+from pgm_core.experiments.three_goals import Goals, ThreeGoals
 from pgm_lab.controls import SEED
 from pgm_lab.panels.graph import Arrow, Graph, Node, judged
 from pgm_lab.panels.table import Cell, Sheet, Table
@@ -13,7 +13,7 @@ from pgm_lab.visit import Visit
 
 NAMES = {name: f"Model {name}" for name in CANDIDATES}
 MODEL = Number("model", "Model", "Look at each candidate in turn.", default=0, stops=range(len(CANDIDATES)))
-GOALS = {"density": "kl", "prediction": "target_log_loss", "discovery": "shd"}  # each with the column that judges it
+GOALS = Goals._fields
 PICKS = {
     goal: Choice(f"pick_{goal}", "", "The student's choice.", "", {"": ""} | dict.fromkeys(NAMES.values(), ""))
     for goal in GOALS
@@ -26,11 +26,11 @@ def _result(visit: Visit) -> ThreeGoals:
 
 
 def _regrets(result: ThreeGoals, unit: Unit) -> dict[str, dict[str, float]]:
-    excess = {goal: result.frame[column] - result.frame[column].min() for goal, column in GOALS.items()}
-    return {
-        goal: {str(name): int(value) if goal == "discovery" else unit(value) for name, value in values.items()}
-        for goal, values in excess.items()
-    }
+    regrets = {}
+    for goal, losses in zip(GOALS, zip(*result.goals.values(), strict=True), strict=True):
+        excess = [loss - min(losses) for loss in losses]
+        regrets[goal] = dict(zip(result.goals, excess if goal == "discovery" else map(unit, excess), strict=True))
+    return regrets
 
 
 def evidence(visit: Visit) -> Scene:
@@ -50,7 +50,7 @@ def evidence(visit: Visit) -> Scene:
         [
             NAMES[name],
             str(len(dag.edges)),
-            *(number(unit(result.frame[column][name])) for column in ("held_out_log_loss", "held_out_target_log_loss")),
+            *(number(unit(losses[name])) for losses in (result.held_out_log_loss, result.held_out_target_log_loss)),
         ]
         for name, dag in CANDIDATES.items()
     ]
@@ -84,7 +84,7 @@ def scoreboard(visit: Visit) -> Scene:
     header = ["Regret", f"Density ({unit.name})", f"Prediction ({unit.name})", "Discovery (edges)"]
     rows: list[list[Cell | str]] = [[NAMES[name], *(cell(goal, name) for goal in GOALS)] for name in CANDIDATES]
     table = Table("scoreboard", "", [Sheet(header, rows, focus=index) for index in MODEL.stops], height=0, roomy=True)
-    steps = judged([dag.edges for dag in CANDIDATES.values()], truth)
+    steps = judged(CANDIDATES.values(), truth)
     graph = Graph(
         "graph",
         "Against the truth",

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 import pgm_core as pgm
+from pgm_core.arrays import Floats
 from pgm_core.experiments.complexity import ComplexityCurve
 from pgm_core.experiments.replicates import band, replicate_seeds
-from pgm_core.models.variables import Floats
 from pgm_lab.controls import N_TRAIN, OTHER_SAMPLES, PRIOR, SEED, ladder
 from pgm_lab.panels.axes import Axis, log_ticks
 from pgm_lab.panels.plot import Line, Mark, Moving, Plot, with_rails

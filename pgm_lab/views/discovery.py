@@ -9,10 +9,9 @@ import numpy as np
 import pgm_core as pgm
 from pgm_core.experiments.discovery import PenaltyPath, SearchReplay
 from pgm_core.experiments.recovery import EdgeConfidence
-from pgm_core.models.equivalence import PDAG
 from pgm_lab.controls import N_TRAIN, PRIOR, SEED
 from pgm_lab.panels.axes import Axis
-from pgm_lab.panels.graph import Arrow, Graph, Node
+from pgm_lab.panels.graph import Arrow, Graph, Node, judged
 from pgm_lab.panels.plot import Line, Mark, Plot
 from pgm_lab.scene import Column, Picker, Scene, Slider, new_sample
 from pgm_lab.settings import Choice, Number, Position, Switch
@@ -110,21 +109,8 @@ def _as_dag(replay: SearchReplay, move: int) -> pgm.DAG:
 
 
 def _compared(record: SearchReplay | PenaltyPath, as_classes: bool) -> list[list[Arrow]]:
-    """Each step's edges, judged against the truth. Between classes, any difference in direction is one kind."""
-    graphs: Sequence[pgm.DAG | PDAG]
-    if isinstance(record, SearchReplay):
-        graphs = [step.graph if step.graph.undirected else step.graph.to_dag() for step in record.result.history]
-    else:
-        graphs = record.dags
-    truth = pgm.equivalence_class(record.true_dag) if as_classes else record.true_dag
-    direction = "misoriented" if as_classes else "reversed"
-    return [
-        [
-            Arrow(parent, child, direction if status in ("reversed", "misoriented") else status, directed)
-            for parent, child, directed, status in pgm.compare_graphs(graph, truth, as_classes=as_classes).edges
-        ]
-        for graph in graphs
-    ]
+    graphs = record.result.graphs if isinstance(record, SearchReplay) else record.dags
+    return judged(graphs, record.true_dag, as_classes=as_classes)
 
 
 def _graphs(

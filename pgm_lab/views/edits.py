@@ -4,9 +4,12 @@ An edit is two variables, by position. It adds the edge from the first to the se
 and reverses it if it runs the other way.
 """
 
+import itertools
 import math
 from dataclasses import dataclass, field
 from typing import Self
+
+import networkx as nx
 
 import pgm_core as pgm
 from pgm_core.models.dag import Edge
@@ -77,11 +80,6 @@ class Drawing:
 
 def _path(edges: tuple[Edge, ...], start: str, goal: str) -> list[Edge]:
     """The edges of a shortest directed path, or none."""
-    routes: dict[str, list[Edge]] = {start: []}
-    frontier = [start]
-    for here in frontier:
-        for parent, child in edges:
-            if parent == here and child not in routes:
-                routes[child] = [*routes[here], (parent, child)]
-                frontier.append(child)
-    return routes.get(goal, [])
+    graph = nx.DiGraph(list(edges))
+    routes = nx.single_source_shortest_path(graph, start) if start in graph else {}
+    return list(itertools.pairwise(routes.get(goal, [])))

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 import pgm_core as pgm
 from pgm_lab.controls import N_TRAIN, N_VALIDATION, SEED
 from pgm_lab.panels.gallery import Card, Gallery
@@ -32,6 +30,7 @@ TRIOS = {
     "collider": pgm.DAG(["Rain", "Roadworks", "Traffic"], [("Rain", "Traffic"), ("Roadworks", "Traffic")]),
 }
 N_ROWS = replace(N_TRAIN, default=200)
+ROUNDING = 1e-12
 RANK = Number("rank", "Rank", "Go through the graphs from best to worst.", default=0, stops=range(25))
 
 
@@ -40,10 +39,10 @@ def scene(visit: Visit) -> Scene:
     names = true_dag.variables
     sizes = {"n_train": visit[N_ROWS], "n_validation": N_VALIDATION.default}
     space = visit.run(pgm.hypothesis_space, pgm.load_network("commute"), **sizes, variables=names, rng=visit[SEED])
-    values = unit(np.array(space.columns[objective]))
-    badness = np.round(-values if objective in ("log_likelihood", "bic") else values, 8)
-    order = np.argsort(badness, kind="stable").tolist()
-    places = [int((badness < badness[index]).sum()) + 1 for index in range(len(order))]  # ties share a place
+    values = unit(space.columns[objective])
+    merit = values if objective in ("log_likelihood", "bic") else -values
+    places = [int((merit > own + ROUNDING * max(1, abs(own))).sum()) + 1 for own in merit]  # ties share a place
+    order = sorted(range(len(places)), key=places.__getitem__)
     words = [", ".join(f"{a} → {b}" for a, b in dag.edges) or "no edges" for dag in space.dags]
     cards = [
         Card(

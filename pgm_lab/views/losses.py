@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pgm_core.arrays import Floats
 from pgm_core.evaluation.likelihood import ZeroCell
 from pgm_core.experiments.complexity import ComplexityCurve
 from pgm_core.experiments.priors import PriorCurve
 from pgm_core.experiments.replicates import band
-from pgm_core.models.variables import Floats
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.plot import Line, Mark, Plot, Zone
 from pgm_lab.units import Unit

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 import pgm_core as pgm
+from pgm_core.arrays import Floats
 from pgm_core.experiments.selection import Selection
-from pgm_core.models.variables import Floats
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.picture import Picture, Strip, Tile
 from pgm_lab.panels.plot import Line, Mark, Plot

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 import pgm_core as pgm
+from pgm_core.arrays import as_rows
 from pgm_core.evaluation.likelihood import ZeroCell
-from pgm_core.learning.parameters import estimate_table
-from pgm_core.models.variables import as_rows
+from pgm_core.learning.parameters import estimate_table, normalised
+from pgm_core.models.variables import Family
 from pgm_lab.panels.graph import Node
 from pgm_lab.panels.table import Cell, Sheet
 from pgm_lab.units import counted
@@ -17,13 +18,13 @@ MAX_ROWS = 48
 LEGEND = "estimate (bar), count, true value (tick)"
 
 
-def table_sheet(family: Sequence[str], train: pgm.Dataset, strength: float, truth: pgm.Network | None) -> Sheet:
+def table_sheet(family: Family, train: pgm.Dataset, strength: float, truth: pgm.Network | None) -> Sheet:
     """A row per configuration of the parents. Each cell has the estimate as a bar, and the truth as a tick."""
     *parents, child = family
     counts = as_rows(train.counts(family))
-    estimate = estimate_table(counts / len(train), strength / len(train))
+    estimate = as_rows(estimate_table(train, family, strength))
     true_joint = as_rows(truth.marginal(family)) if truth else np.zeros(counts.shape)
-    true_table, possible = estimate_table(true_joint, 0).tolist(), true_joint.sum(axis=1).tolist()
+    true_table, possible = normalised(true_joint).tolist(), true_joint.sum(axis=1).tolist()
     ruled_out = np.where(estimate == 0, true_joint, 0).max(axis=1)
 
     # Of a long table: the row behind an infinite loss, then those that matter most.

@@ -121,7 +121,7 @@ def verdict(curve: ComplexityCurve, step: int, unit: Unit) -> str:
 
 
 def _infinite_replicates(others: ComplexityReplicates | None) -> list[str]:
-    count = sum(np.isinf(frame.kl).any() for frame in others.frames) if others else 0
+    count = len(set(others.columns["replicate"][np.isinf(others.columns["kl"])])) if others else 0
     return (
         [f"In {count} of the 20 other samples KL becomes infinite. The band counts them, and runs up to ∞."]
         if count

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import pgm_core as pgm
+from pgm_core.arrays import first_best
 from pgm_core.experiments.own_data import Split
 from pgm_core.experiments.selection import Selection
 from pgm_lab.controls import PRIOR, SEED
@@ -182,13 +183,13 @@ def _predict(visit: Visit, split: Split) -> Scene:
         "column", "Predict", "The column to predict from all the others.", data.variables, data.variables[0]
     )
     target, prior = visit[choice], {"equivalent_sample_size": visit[PRIOR]}
-    frame = visit.run(
+    result = visit.run(
         pgm.predict_column, data, target, validation_share=visit[HELD_OUT] / 100, **prior, rng=visit[SEED]
-    ).frame
+    )
     names = {"commonest": "Commonest state"} | KINDS
 
     def table(measure: str, title: str, scale: str) -> Table:
-        values = frame[[f"train_{measure}", f"validation_{measure}"]].to_numpy()
+        values = np.column_stack([result.columns[f"{rows}_{measure}"] for rows in ("train", "validation")])
         longest = max(np.abs(values[np.isfinite(values)]).max(initial=0), 1e-9)
         show = percent if measure == "zero_one_loss" else lambda value: number(unit(value))
         rows: list[list[Cell | str]] = [
@@ -205,8 +206,8 @@ def _predict(visit: Visit, split: Split) -> Scene:
             measure, title, [Sheet(["Classifier", "Training rows", "Validation rows"], rows)], scale=scale, roomy=True
         )
 
-    errors = frame["validation_zero_one_loss"]
-    best = str(errors.iloc[1:].idxmin())
+    errors = {kind: losses.zero_one_loss for kind, losses in result.validation.items()}
+    best = list(KINDS)[first_best(-np.array([errors[kind] for kind in KINDS]))]
     tables = [
         table("zero_one_loss", "0/1 loss", "lower is better"),
         table("conditional_log_likelihood", "Conditional log-likelihood", f"{unit.name} per row, nearer 0 is better"),

@@ -5,8 +5,9 @@ from bisect import bisect_right
 import numpy as np
 
 import pgm_core as pgm
+from pgm_core.arrays import Floats
 from pgm_core.learning.path import ModelPath
-from pgm_core.models.variables import Floats
+from pgm_core.models.equivalence import PDAG
 from pgm_lab.controls import PRIOR
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.graph import KINDS, Arrow, Graph, judged
@@ -45,12 +46,12 @@ def complexity_axis(visit: Visit, path: ModelPath) -> tuple[Floats, Axis]:
 def path_panels(visit: Visit, path: ModelPath, train: pgm.Dataset, truth: pgm.Network | None) -> list[Panel]:
     """The learned graph at each step, and under it the table of the variable that was clicked."""
     variable = visit[variable_choice("variable", "Variable", "Whose table to show.", train.variables)]
-    graphs = [path.edges[:step] for step in range(len(path))]
+    graphs = [PDAG(train.variables, path.edges[:step]) for step in range(len(path))]
     graph = Graph(
         "graph",
         "Learned graph",
         frame=truth.dag if truth else path.dag(min(len(path) - 1, len(train.variables))),
-        steps=judged(graphs, truth.dag) if truth else [[Arrow(*edge) for edge in edges] for edges in graphs],
+        steps=judged(graphs, truth.dag) if truth else [[Arrow(*edge) for edge in graph.directed] for graph in graphs],
         nodes=selectable(train.variables, variable),
         scale="click a variable to see its table",
         legend=list(KINDS) if truth else (),

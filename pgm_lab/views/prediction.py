@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pgm_core.arrays import Floats
 from pgm_core.evaluation.calibration import Calibration
 from pgm_core.experiments.prediction_curve import PredictionLosses
-from pgm_core.models.variables import Floats
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.plot import Line, Moving, Plot
 from pgm_lab.panels.table import Cell, Sheet

@@ -59,7 +59,7 @@ def scene(visit: Visit) -> Scene:
     plots = LossPlots(
         curve,
         np.array([none, *strengths[1:]]),
-        Axis("Prior strength α (imaginary rows)", log=True, ticks=ticks),
+        Axis("Prior strength α (pseudo-counts, in rows)", log=True, ticks=ticks),
         unit,
         visit.estimating,
         overfits_to_the_right=False,
@@ -132,6 +132,6 @@ def _verdict(curve: PriorCurve, step: int, unit: Unit) -> str:
     if step < best:
         return f"Too weak: at {strength} the tables follow the sample's accidents, and the model is {against}."
     return (
-        f"Too strong: at {strength} imaginary rows drown the {len(curve.train):,} real ones, and the model is "
+        f"Too strong: at {strength} the pseudo-counts drown the {len(curve.train):,} real rows, and the model is "
         f"{against}."
     )

@@ -62,7 +62,7 @@ def _graphs_scene(visit: Visit) -> Scene:
         "graph",
         name,
         truth.dag,
-        judged([dags[visit[SPLIT]].edges], truth.dag),
+        judged([dags[visit[SPLIT]]], truth.dag),
         legend=["correct", "spurious", "missing"],
         height=1.15,
     )

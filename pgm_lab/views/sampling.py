@@ -24,7 +24,8 @@ def drawing(visit: Visit) -> Scene:
     """Each step draws one variable of one row."""
     truth = chosen_truth(visit, 12)
     order = truth.dag.topological_order
-    rows = pgm.draw_samples(truth, N_ROWS, 1, visit[SEED])[0].to_frame()[list(order)].to_numpy().tolist()
+    sample, _ = pgm.draw_samples(truth, N_ROWS, 1, visit[SEED])
+    rows = [[truth.states[name][sample.codes[name][row]] for name in order] for row in range(N_ROWS)]
     draws = [(row, column) for row in range(N_ROWS) for column in range(len(order))]
     nodes = {
         name: Node(

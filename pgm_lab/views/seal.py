@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from typing import Self
 
-from pgm_core.models.variables import Floats
+from pgm_core.arrays import Floats
 from pgm_lab.panels.plot import Mark
 from pgm_lab.scene import Button
 from pgm_lab.settings import Text

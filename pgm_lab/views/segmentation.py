@@ -75,7 +75,7 @@ def scene(visit: Visit) -> Scene:
         rng=visit[SEED],
     )
     hamming = {model: float(result.wrong(model, decision).mean()) for model in MODELS}
-    zero_one = {model: float(np.mean(result.wrong(model, decision) > 0)) for model in MODELS}
+    zero_one = {model: float(result.failed(model, decision).mean()) for model in MODELS}
 
     def training_images() -> pgm.Dataset:
         return draw_samples(pgm.street_network(**street), visit[N_IMAGES], 1, visit[SEED])[0]
@@ -121,14 +121,16 @@ def _gallery(result: Segmentation, decision: str) -> Picture:
 
 
 def _losses(result: Segmentation, decision: str) -> Table:
-    frame = result.to_frame().set_index(["decision", "model"]).loc[decision]
+    columns, cases = result.columns, list(result.predictions)
 
     def cell(model: str, loss: str, role: str) -> Cell:
-        value, error = frame[loss][model], frame[f"{loss}_standard_error"][model]
+        value, error = (
+            float(columns[name][cases.index((model, decision))]) for name in (loss, f"{loss}_standard_error")
+        )
         return Cell(
             percent(value),
             f"± {percent(error)}",
-            bar=value / (1 if loss == "zero_one_loss" else max(frame[loss].max(), 0.01)),
+            bar=value / (1 if loss == "zero_one_loss" else max(float(columns[loss].max()), 0.01)),
             role=role,
         )
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 import pgm_core as pgm
+from pgm_core.experiments.basics import OutcomeTerms
 from pgm_lab.controls import PRIOR, ladder
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.bars import Bar, Bars
@@ -38,7 +38,7 @@ def weather(visit: Visit) -> Scene:
     unit, weights = visit.unit, np.array([visit[weight] for weight in WEIGHTS], dtype=float)
     weights = weights if weights.any() else np.ones(len(WEIGHTS))
     truth, model = _one_variable(WEATHER), _one_variable(dict(zip(WEATHER, weights / weights.sum(), strict=True)))
-    terms = pgm.outcome_table(truth, model)
+    terms = pgm.outcome_terms(truth, model)
     entropy, risk = pgm.entropy(truth), pgm.log_loss(model, truth)
     kl, swapped = pgm.kl_divergence(truth, model), pgm.kl_divergence(model, truth)
     totals = Sheet(
@@ -81,7 +81,7 @@ def _length(nats: float, unit: Unit, role: str) -> Cell:
     return Cell(number(unit(nats)), bar=min(1, nats / math.log(2) / 6), role=role)
 
 
-def _chances(terms: pd.DataFrame, weights: list[int]) -> Bars:
+def _chances(terms: OutcomeTerms, weights: list[int]) -> Bars:
     bars = []
     for setting, weight, true, model in zip(WEIGHTS, weights, terms.true, terms.model, strict=True):
         others = sum(weights) - weight
@@ -90,8 +90,8 @@ def _chances(terms: pd.DataFrame, weights: list[int]) -> Bars:
     return Bars("chances", "Your model", "the outlines are the truth", bars)
 
 
-def _codes(terms: pd.DataFrame, unit: Unit) -> Table:
-    lengths = zip(WEATHER, terms.true_code_length, terms.model_code_length, strict=True)
+def _codes(terms: OutcomeTerms, unit: Unit) -> Table:
+    lengths = zip(WEATHER, terms.columns["true_code_length"], terms.columns["model_code_length"], strict=True)
     rows: list[list[Cell | str]] = [
         [name, _length(best, unit, "guide"), _length(yours, unit, "train")] for name, best, yours in lengths
     ]
@@ -119,11 +119,13 @@ def coin(visit: Visit) -> Scene:
             ]
             for (side, seen), estimate, true in zip(counts.items(), model.tables["X"], truth.tables["X"], strict=True)
         ]
-        return Sheet(["Side", "Seen", "Imaginary", "Estimate", "Truth"], rows)
+        return Sheet(["Side", "Seen", "Pseudo-count", "Estimate", "Truth"], rows)
 
     x = [strengths[1] / 3, *strengths[1:]]  # a logarithmic axis has no place for 0
     axis = Axis(
-        "Prior strength α (imaginary tosses)", log=True, ticks={x[0]: "0", 0.1: "0.1", 1: "1", 10: "10", 100: "100"}
+        "Prior strength α (pseudo-counts, in tosses)",
+        log=True,
+        ticks={x[0]: "0", 0.1: "0.1", 1: "1", 10: "10", 100: "100"},
     )
     best, now = int(kl.argmin()), strengths.index(visit[STRENGTH])
     marks = [Mark("best", "truth", x[best], unit(kl[best]), "star")]

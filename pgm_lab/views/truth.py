@@ -8,7 +8,7 @@ import pgm_core as pgm
 from pgm_core.catalog.random import most_random_edges
 from pgm_core.catalog.truths import built_in_network
 from pgm_core.evaluation.estimate import REFERENCE_ROWS
-from pgm_core.models.elimination import elimination_order
+from pgm_core.inference.ordering import elimination_order
 from pgm_lab.scene import Scene, View
 from pgm_lab.settings import Choice, Number, Setting
 from pgm_lab.visit import Visit

@@ -1,11 +1,13 @@
 """The worksheet: two variables and ten rows, with every term of every formula on view."""
 
+import itertools
 import math
 
 import numpy as np
 
 import pgm_core as pgm
 from pgm_core.evaluation.likelihood import row_log_probabilities
+from pgm_core.inference.queries import predictor_for
 from pgm_lab.controls import PRIOR
 from pgm_lab.panels.table import Cell, Sheet, Table
 from pgm_lab.scene import Button, Column, Picker, Scene, Slider
@@ -74,7 +76,8 @@ def _rows(text: str, data: pgm.Dataset, model: pgm.Network, unit: Unit) -> Table
 
     logs = row_log_probabilities(model, data)
     conditional = logs - np.log(model.marginal(["Wet"]))[data.codes["Wet"]] if model.marginal(["Wet"]).all() else logs
-    guesses = pgm.predict(model, data, ["Rain"])["Rain"].tolist()
+    [posterior] = predictor_for(model, ["Rain"], ["Wet"]).posteriors(data.codes, len(data))
+    guesses = [(*NO_YES, "none")[state] for state in posterior.decide("map")["Rain"]]
     wrong = [int(guess != NO_YES[code]) for guess, code in zip(guesses, data.codes["Rain"], strict=True)]
     rows: list[list[Cell | str]] = [
         [
@@ -128,12 +131,17 @@ def _tables(data: pgm.Dataset, model: pgm.Network, strength: float) -> Table:
 
 
 def _outcomes(data: pgm.Dataset, model: pgm.Network, unit: Unit) -> Table:
-    terms = pgm.outcome_table(TRUTH, model)
-    parts = unit(terms[["entropy_term", "risk_term", "kl_term"]].to_numpy())
+    terms = pgm.outcome_terms(TRUTH, model)
+    parts = unit(np.column_stack([terms.columns[f"{name}_term"] for name in ("entropy", "risk", "kl")]))
     rows: list[list[Cell | str]] = [
         [*outcome, f"{count}/10", f"{true:.3f}", f"{believed:.3f}", *map(number, part)]
         for outcome, count, true, believed, part in zip(
-            terms.index, data.counts(TRUTH.variables).flat, terms.true, terms.model, parts, strict=True
+            itertools.product(NO_YES, NO_YES),
+            data.counts(TRUTH.variables).flat,
+            terms.true,
+            terms.model,
+            parts,
+            strict=True,
         )
     ]
     rows.append(

@@ -3,14 +3,11 @@
 import inspect
 import pickle
 from contextlib import suppress
-from typing import Literal, TypeVar
+from functools import partial
 
-import numpy as np
 import pytest
-from numpy.typing import ArrayLike, NDArray
 
 import pgm_core as pgm
-from pgm_core.errors import checks_types
 
 TRUTH = pgm.top_of(pgm.load_network("commute"), 3)
 DATA = TRUTH.sample(30, rng=0)
@@ -37,7 +34,7 @@ GOOD = {
     "path": "file.bif",
 }
 WRONG = [None, "asia", -1, 0.5, [], [None], [[1]], {"a": 1}, DATA.to_frame(), DATA, TRUTH, TRUTH.dag]
-FUNCTIONS = [function for function in map(vars(pgm).get, pgm.__all__) if inspect.isfunction(function)]
+FUNCTIONS = [function for function in map(partial(getattr, pgm), pgm.__all__) if inspect.isfunction(function)]
 CONSTRUCTORS = [pgm.DAG, pgm.SampledTruth, pgm.Dataset.from_frame, pgm.Network.from_tables]
 
 
@@ -80,13 +77,3 @@ def test_the_message_names_the_argument_and_the_remedy(call, message):
 
 def test_checked_functions_can_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(FUNCTIONS)) == FUNCTIONS
-
-
-@pytest.mark.parametrize("annotation", [ArrayLike, NDArray, Literal["a"], TypeVar("T")])
-def test_an_annotation_that_is_no_class_lets_a_fitting_value_through(annotation):
-    @checks_types
-    def same(value: annotation):
-        return value
-
-    value = "a" if annotation == Literal["a"] else np.zeros(1)
-    assert same(value) is value

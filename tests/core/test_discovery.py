@@ -9,7 +9,7 @@ from pytest import approx
 import pgm_core as pgm
 from pgm_core.evaluation.graphs import compare_graphs, shd
 from pgm_core.experiments.discovery import penalty_path, search_replay
-from pgm_core.experiments.graph_fit import hypothesis_space, judge_graphs
+from pgm_core.experiments.judging import hypothesis_space, judge_graphs
 from pgm_core.experiments.recovery import edge_confidence, recovery_curve
 from pgm_core.learning.search.learn import METHODS, learn_structure
 from tests.brute_force import rows

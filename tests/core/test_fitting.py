@@ -9,13 +9,12 @@ from pytest import approx
 
 import pgm_core as pgm
 from pgm_core.evaluation.likelihood import row_log_probabilities
-from pgm_core.learning.parameters import estimate_table
-from pgm_core.learning.scores import FamilyScorer
-from pgm_core.learning.small_tables import FEW_CELLS, FEW_ROWS, SmallTables
+from pgm_core.learning.table_fit import TableFit
+from pgm_core.models.stacks import Groups
 from tests.brute_force import cross_entropy, joint, networks, random_tables, rival, rows, seeds
 
 
-def test_the_prior_is_imaginary_rows_spread_evenly():
+def test_the_prior_is_pseudo_counts_spread_evenly():
     data = rows("AB", "0x 0x 0y", {"A": list("01"), "B": list("xyz")})
     dag = pgm.DAG(list("AB"), [("A", "B")])
     uniform = [1 / 3] * 3
@@ -98,20 +97,25 @@ def test_bad_input_names_its_cause():
         pgm.kl_divergence(pgm.fit(pgm.DAG(["X"]), data), pgm.fit(pgm.DAG(["X"]), rows("X", "a b c")))
 
 
-def assert_together_equals_alone(dag, data, strength):
-    assert SmallTables(dag, data).are_small
-    for name, table in pgm.fit(dag, data, equivalent_sample_size=strength).tables.items():
-        assert table == approx(estimate_table(data.counts(dag.family(name)), strength))
-    scorer = FamilyScorer(data)
-    assert pgm.score(dag, data) == approx(sum(scorer.family(*family) for family in dag.parents.items()), abs=1e-8)
+@given(networks(zeros=True), seeds, st.sampled_from([0, 1e-9, 2.5]))
+def test_a_stack_of_training_sets_scores_as_each_one_alone(truth, seed, strength):
+    data, dag = truth.sample(30, rng=seed), rival(truth, seed).dag
+    group = np.random.default_rng(seed).permutation(np.arange(30) % 3)
+    groups = Groups(data, group)
+    for stack, belongs in {
+        groups.each(): np.equal,
+        groups.all_but_each(): np.not_equal,
+        groups.up_to_each(): np.less_equal,
+    }.items():
+        models = [pgm.fit(dag, data.take(belongs(group, k)), equivalent_sample_size=strength) for k in range(3)]
+        expected = [cross_entropy(joint(truth), joint(model)) for model in models]
+        assert TableFit(stack, strength).log_loss(dag.families, truth) == approx(expected)
 
 
-@given(networks(), seeds, st.sampled_from([1, 20, FEW_ROWS + 1]), st.sampled_from([1e-9, 1, 30.0]))
-def test_small_tables_taken_together_equal_each_one_alone(truth, seed, n_rows, strength):
-    assert_together_equals_alone(truth.dag, truth.sample(n_rows, rng=seed), strength)
-
-
-def test_the_cells_of_the_largest_small_tables_are_numbered_without_overflow():
-    n_states = math.isqrt(FEW_CELLS) - 1
-    frame = pd.DataFrame(np.random.default_rng(0).integers(n_states, size=(2000, 3)), columns=list("ABC"))
-    assert_together_equals_alone(pgm.DAG(["C", "A"], [("A", "C")]), pgm.Dataset.from_frame(frame), 1.0)
+@pytest.mark.parametrize("n_states", [15, 16, 17, 255, 256, 257])
+def test_cells_are_numbered_without_overflow(n_states):
+    cells = np.random.default_rng(0).integers(n_states, size=(2000, 2))
+    data = pgm.Dataset.from_frame(pd.DataFrame(cells, columns=list("AB")), states=dict.fromkeys("AB", range(n_states)))
+    expected = np.zeros((n_states, n_states))
+    np.add.at(expected, tuple(cells.T), 1)
+    assert (data.counts(["A", "B"]) == expected).all()

@@ -10,7 +10,8 @@ from pytest import approx
 from scipy.stats import chisquare
 
 import pgm_core as pgm
-from pgm_core.models.elimination import eliminate
+from pgm_core.inference.elimination import eliminate
+from pgm_core.inference.factors import Algebra
 from tests.brute_force import joint, networks, rows, seeds
 
 COIN = (["h", "t"], [], [0.5, 0.5])
@@ -25,7 +26,9 @@ def test_a_marginal_is_a_sum_over_the_joint(network, data):
 
 @given(networks())
 def test_eliminating_by_maximum_finds_the_most_probable_row(network):
-    assert eliminate(network.factors(network.variables), [], reduce=np.maximum.reduce) == approx(joint(network).max())
+    assert eliminate(network.factors(network.variables), [], Algebra(np.multiply, np.maximum.reduce)) == approx(
+        joint(network).max()
+    )
 
 
 @given(networks(max_variables=3, zeros=True), seeds)

@@ -10,7 +10,7 @@ from tests.brute_force import networks, rival, seeds
 @given(networks(zeros=True), seeds)
 def test_the_terms_of_an_outcome_table_sum_to_entropy_risk_and_kl(truth, seed):
     model = rival(truth, seed, zeros=True)
-    totals = pgm.outcome_table(truth, model)[["entropy_term", "risk_term", "kl_term"]].sum().tolist()
+    totals = pgm.outcome_terms(truth, model).to_frame()[["entropy_term", "risk_term", "kl_term"]].sum().tolist()
     assert totals == approx([pgm.entropy(truth), pgm.log_loss(model, truth), pgm.kl_divergence(truth, model)], abs=1e-9)
 
 

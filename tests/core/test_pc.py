@@ -29,11 +29,13 @@ def scipy_p_value(data, x, y, given):
 def test_the_g_test_agrees_with_scipy(truth, seed):
     data, questions = truth.sample(60, rng=seed), [(0, 1), (2, 0, 1), (1, 3, 0, 2), (3, 2)]
     named = [[data.variables[index] for index in question] for question in questions]
-    assert GTest(data)(questions)[1] == approx([scipy_p_value(data, x, y, given) for *given, x, y in named], abs=1e-6)
+    assert GTest(data, data.variables)(questions)[1] == approx(
+        [scipy_p_value(data, x, y, given) for *given, x, y in named], abs=1e-6
+    )
 
 
 def test_no_degrees_of_freedom_means_independent():
-    assert GTest(rows("ABC", "000 111 " * 30))([(2, 0, 1)])[1] == [1]
+    assert GTest(rows("ABC", "000 111 " * 30), "ABC")([(2, 0, 1)])[1] == [1]
 
 
 @given(networks(min_variables=3, max_variables=5), seeds)

@@ -17,8 +17,8 @@ from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.prediction_curve import prediction_curve
 from pgm_core.experiments.replicates import replicate
 from pgm_core.experiments.segmentation import segment_street
+from pgm_core.inference.queries import map_query, predict, predict_probabilities
 from pgm_core.learning.classifiers import CLASSIFIERS, learn_classifier
-from pgm_core.models.queries import map_query, predict, predict_probabilities
 from tests.brute_force import networks, seeds
 
 TOPICS = topics_network()

@@ -9,9 +9,9 @@ from pytest import approx
 
 import pgm_core as pgm
 from pgm_core.evaluation.prediction import bayes_error, prediction_losses
+from pgm_core.inference import predictor as predictor_module
+from pgm_core.inference.queries import map_query, predict, predict_probabilities, query
 from pgm_core.models import network as network_module
-from pgm_core.models import posterior as posterior_module
-from pgm_core.models.queries import map_query, predict, predict_probabilities, query
 from tests.brute_force import cross_entropy, joint, networks, rival, rows, seeds
 
 
@@ -96,19 +96,19 @@ def test_batches_do_not_change_the_answer(truth, seed):
     task = (rival(truth, seed, zeros=True), data, targets)
     whole, losses = predict(*task, features=features), prediction_losses(*task, features=features)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(posterior_module, "ROWS_PER_BATCH", 7)
+        patch.setattr(predictor_module, "ROWS_PER_BATCH", 7)
         assert predict(*task, features=features).equals(whole)
         assert prediction_losses(*task, features=features) == approx(losses)
 
 
 @given(networks(zeros=True), st.booleans())
 def test_a_networks_own_families_are_right_in_one_pass_or_one_by_one(network, one_pass):
-    network_module.cached_marginal.cache_clear()
+    network_module.forget_marginals()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(network_module, "MAX_CELLS_IN_ONE_PASS", 10**6 * one_pass)
+        patch.setattr("pgm_core.inference.marginals.MAX_CELLS_IN_ONE_PASS", 10**6 * one_pass)
         for family in map(network.dag.family, network.variables):
             assert network.marginal(family) == approx(table_over(network, family))
-        assert bool(network_module.family_marginals(network)) == one_pass
+        assert bool(network._family_marginals()) == one_pass
     assert pgm.entropy(network) == approx(cross_entropy(joint(network), joint(network)))
     assert pgm.kl_divergence(network, network) == 0
 

@@ -57,7 +57,9 @@ def test_the_empirical_distribution_is_the_complete_graph_without_a_prior(truth,
 
 def test_distinct_rows_of_a_very_wide_table():
     data = pgm.random_network(150, 0, rng=0).sample(6, rng=0).take(np.array([0, 1, 0, 2, 1]))
-    assert [part.tolist() for part in data.distinct_rows()] == [[0, 1, 3], [0, 1, 0, 2, 1]]
+    examples, kinds = data.distinct_rows()
+    assert kinds[examples].tolist() == [0, 1, 2]
+    assert [np.flatnonzero(kinds == kinds[row]).tolist() for row in (0, 1, 3)] == [[0, 2], [1, 4], [3]]
 
 
 def test_estimation_error_follows_d_over_2m():

@@ -8,7 +8,6 @@ from pytest import approx
 
 import pgm_core as pgm
 from pgm_core.learning.scores import SCORES, FamilyScorer
-from pgm_core.models.variables import as_rows
 from tests.brute_force import networks, rival, rows, seeds
 
 
@@ -26,26 +25,39 @@ def test_a_marginal_likelihood_predicts_each_row_from_those_before(truth, seed, 
     total = 0
     for variable in dag.variables:
         shape = [len(data.states[member]) for member in dag.family(variable)]
-        imaginary, seen = (1 if name == "k2" else 3 / math.prod(shape)), Counter()
+        pseudo_count, seen = (1 if name == "k2" else 3 / math.prod(shape)), Counter()
         for cell in zip(*(data.codes[member] for member in dag.family(variable)), strict=True):
-            total += math.log((seen[cell] + imaginary) / (seen[cell[:-1]] + imaginary * shape[-1]))
+            total += math.log((seen[cell] + pseudo_count) / (seen[cell[:-1]] + pseudo_count * shape[-1]))
             seen.update([cell, cell[:-1]])
     assert pgm.score(dag, data, name, equivalent_sample_size=3) == approx(total)
 
 
-@given(networks(min_variables=3), seeds, st.sampled_from(SCORES), st.sampled_from([1, 50, 140_000]))
-def test_scoring_all_new_parents_at_once_equals_scoring_each(truth, seed, name, size):
-    scorer = FamilyScorer(truth.sample(size, rng=seed), name)
+@given(networks(min_variables=3), seeds, st.sampled_from(SCORES), st.sampled_from([1, 50, 140_000]), st.booleans())
+def test_scoring_all_new_parents_at_once_equals_scoring_each(truth, seed, name, size, has_scipy):
+    scorer = FamilyScorer(truth.sample(size, rng=seed), name, penalty=None if name in ("bdeu", "k2") else 0)
     child, parent, *others = truth.variables
-    expected = [scorer.fit(as_rows(scorer.data.counts([parent, other, child]))) for other in others]
-    counts = scorer.counter.against_all([1, 0]).reshape(len(truth.states[parent]), len(truth.states[child]), -1)
-    assert scorer.fit_with_each_parent(counts)[2:] == approx(expected, abs=1e-7)
+    with pytest.MonkeyPatch.context() as patch:
+        if not has_scipy:
+            patch.setattr("pgm_core.learning.counting._sparse", lambda: None)
+        extended, present = scorer.fit_with_each_parent([1, 0])
+    assert extended[2:] == approx([scorer.family((parent, other, child)) for other in others], abs=1e-7)
+    assert present == approx(scorer.family((parent, child)), abs=1e-7)
 
 
 @given(networks(min_variables=3), seeds, st.sampled_from(SCORES))
-def test_a_graph_scores_the_sum_of_its_families(truth, seed, name):
-    scorer = FamilyScorer(truth.sample(50, rng=seed), name)
-    assert scorer.graph(truth.dag) == approx(sum(scorer.family(*family) for family in truth.dag.parents.items()))
+def test_an_edge_gains_the_same_whatever_the_other_families_are(truth, seed, name):
+    data, (parent, child, *others) = truth.sample(50, rng=seed), truth.variables
+    elsewhere = [(first, other) for other in others for first in (parent, child)]
+
+    def gain(edges):
+        with_edge, without = (pgm.DAG(truth.variables, own) for own in ([*edges, (parent, child)], edges))
+        return pgm.score(with_edge, data, name) - pgm.score(without, data, name)
+
+    pair = data.select([parent, child])
+    alone = pgm.score(pgm.DAG(pair.variables, [(parent, child)]), pair, name) - pgm.score(
+        pgm.DAG(pair.variables), pair, name
+    )
+    assert [gain([]), gain(elsewhere)] == approx([alone, alone], abs=1e-9)
 
 
 def test_equivalent_graphs_tie_under_every_score_but_k2():

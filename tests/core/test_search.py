@@ -28,7 +28,7 @@ sizes = st.sampled_from([5, 60, 400])
 
 def graph_scorer(data, score):
     family = cache(FamilyScorer(data, score).family)
-    return lambda dag: sum(family(child, tuple(sorted(own))) for child, own in dag.parents.items())
+    return lambda dag: sum(family((*sorted(own), child)) for child, own in dag.parents.items())
 
 
 def random_constraints(variables, seed):

@@ -7,38 +7,25 @@ algorithm grows from a root. Where a penalty leaves no edge worth adding, the tr
 Only K2 depends on an edge's direction. Under it the same growth finds a good forest, but not always the best.
 """
 
-import math
-
 import numpy as np
 
 from pgm_core.errors import InputError
-from pgm_core.learning.search.result import Step
+from pgm_core.learning.search.result import HistoryEntry
 from pgm_core.learning.search.space import History, SearchSpace
+from pgm_core.learning.spanning import spanning_forest
 
 
-def chow_liu(space: SearchSpace) -> list[Step]:
+def chow_liu(space: SearchSpace) -> list[HistoryEntry]:
     """Grow the best forest, with edges that point away from each tree's first variable."""
     if any(space.required) or (space.may_add != space.may_add.T).any():
         raise InputError(
             "chow_liu cannot require an edge, or forbid it in one direction only. "
             "Forbid both directions, or use exact or hill_climb with max_parents=1."
         )
-    history, names = History(space), space.names
-    parents = [0] * len(names)
-    gains = np.array([space.with_each_parent(child, 0) - space.family(child, 0) for child in range(len(names))])
-    outside = np.ones(len(names), dtype=bool)
-    offer = np.full(len(names), -math.inf)  # for each variable outside, its best gain from a parent inside
-    offered_by = np.zeros(len(names), dtype=int)
-    for _ in names:
-        child = int(np.argmax(offer >= offer.max() - space.tolerance))
-        if offer[child] > space.tolerance:
-            parent = int(offered_by[child])
-            parents[child] = 1 << parent
-            reason = f"Add {names[parent]} → {names[child]}: it is the strongest link from the tree to a new variable."
-            history.record("add", reason, parents)
-        else:
-            child = int(outside.argmax())  # the root of a new tree
-        outside[child], offer[child] = False, -math.inf
-        better = outside & (gains[:, child] > offer + space.tolerance)
-        offer[better], offered_by[better] = gains[better, child], child
+    history, names, parents = History(space), space.names, [0] * len(space.names)
+    gains = np.column_stack([space.with_each_parent(child, 0) - space.family(child, 0) for child in range(len(names))])
+    for parent, child in spanning_forest(np.where(gains > space.tolerance, gains, -np.inf), space.tolerance):
+        parents[child] = 1 << parent
+        reason = f"Add {names[parent]} → {names[child]}: it is the strongest link from the tree to a new variable."
+        history.record("add", reason, parents)
     return history.steps

@@ -5,19 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+from pgm_core.arrays import MAX_CELLS
 from pgm_core.errors import InputError, TooLargeError, check_count, check_known
 from pgm_core.learning.path import MAX_TABLE_CELLS
 from pgm_core.models.dag import DAG, Edge
-from pgm_core.models.dataset import Dataset
-from pgm_core.models.variables import MAX_CELLS
+from pgm_core.models.source import Source
 
 LARGEST_TABLE = 2**16
 
 
-def table_bound(data: Dataset) -> int:
+def table_bound(data: Source) -> int:
     """The most cells that a search gives one table. With more cells than rows, most would stay empty."""
     all_states = sum(map(len, data.states.values()))  # each cell is counted against all of them at once
-    return min(max(len(data), MAX_TABLE_CELLS), LARGEST_TABLE, MAX_CELLS // all_states)
+    return min(max(int(data.n_rows), MAX_TABLE_CELLS), LARGEST_TABLE, MAX_CELLS // all_states)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Constraints:
     @classmethod
     def checked(
         cls,
-        data: Dataset,
+        data: Source,
         max_parents: int | None = None,
         required: Iterable[Edge] = (),
         forbidden: Iterable[Edge] = (),
@@ -54,7 +54,7 @@ class Constraints:
         return cls(skeleton, banned, max_parents, table_bound(data))
 
 
-def _checked_edges(kind: str, edges: Iterable[Edge], data: Dataset) -> tuple[Edge, ...]:
+def _checked_edges(kind: str, edges: Iterable[Edge], data: Source) -> tuple[Edge, ...]:
     checked = []
     for edge in edges if isinstance(edges, Iterable) else [edges]:
         if not isinstance(edge, tuple | list) or len(edge) != 2:

@@ -12,10 +12,10 @@ import math
 
 import numpy as np
 
+from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import TooLargeError
-from pgm_core.learning.search.result import Step, in_words
+from pgm_core.learning.search.result import HistoryEntry, in_words
 from pgm_core.learning.search.space import History, SearchSpace, members
-from pgm_core.models.variables import Floats, Integers
 
 MAX_EXACT_VARIABLES = 16
 
@@ -28,7 +28,7 @@ def check_exact_size(n_variables: int) -> None:
         )
 
 
-def exact(space: SearchSpace) -> list[Step]:
+def exact(space: SearchSpace) -> list[HistoryEntry]:
     """Find the best graph, and replay it from the first variable to the last sink."""
     check_exact_size(len(space.names))
     scores = _family_scores(space)
@@ -74,26 +74,24 @@ def _terms_of_each_set(space: SearchSpace) -> tuple[Floats, Floats, dict[int, Fl
     A set that is too large to be a family is never counted, and has NaN.
     """
     scorer, sizes = space.scorer, space.counter.sizes
-    columns = [scorer.data.codes[name] for name in space.names]
     n_cells, as_family = np.ones(2 ** len(sizes)), np.full(2 ** len(sizes), math.nan)
-    # Only under K2 do the imaginary rows of the parents' table depend on the child.
+    # Only under K2 does the pseudo-count of the parents' table depend on the child.
     as_parents = {r: as_family.copy() if scorer.score == "k2" else as_family for r in sizes}
 
-    def visit(variables: int, size: int, cells: Integers) -> None:
-        counts = np.bincount(cells)
-        if scorer.is_bayesian:
-            counts = counts[counts > 0]
-        n_cells[variables] = size
-        as_family[variables] = scorer.terms(counts, scorer.imaginary_rows(size)).sum()
+    def visit(variables: int, own: list[int]) -> None:
+        table = space.counter.table(own)
+        occurring = table[table > 0] if scorer.is_bayesian else table
+        n_cells[variables] = len(table)
+        as_family[variables] = scorer.terms(occurring, scorer.pseudo_count(len(table))).sum()
         if scorer.score == "k2":
             for r, terms in as_parents.items():
-                terms[variables] = scorer.terms(counts, r).sum()
-        if variables.bit_count() <= space.max_parents:
+                terms[variables] = scorer.terms(occurring, r).sum()
+        if len(own) <= space.max_parents:
             for new in range(variables.bit_length(), len(sizes)):
-                if size * sizes[new] <= space.constraints.max_cells:
-                    visit(variables | 1 << new, size * sizes[new], cells * sizes[new] + columns[new])
+                if len(table) * sizes[new] <= space.constraints.max_cells:
+                    visit(variables | 1 << new, [*own, new])
 
-    visit(0, 1, np.zeros(len(scorer.data), dtype=np.uint32))
+    visit(0, [])
     return n_cells, as_family, as_parents
 
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_core.learning.search.result import Step
+from pgm_core.learning.ancestry import Ancestry
+from pgm_core.learning.search.result import HistoryEntry
 from pgm_core.learning.search.space import History, SearchSpace, members
 
 REASONS = {
@@ -28,7 +29,7 @@ class Move(NamedTuple):
     gain: float
 
 
-def hill_climb(space: SearchSpace) -> list[Step]:
+def hill_climb(space: SearchSpace) -> list[HistoryEntry]:
     """Climb from the required edges to a local optimum."""
     climber = Climber(space)
     while (move := climber.best_move()).gain > space.tolerance:
@@ -46,18 +47,18 @@ class Climber:
         n = len(self.parents)
         self.addition = np.empty((n, n))
         self.deletion: dict[tuple[int, int], float] = {}  # for each edge that is not required
-        self.closes_cycle = np.eye(n, dtype=bool)  # the child is the parent, or one of its ancestors
+        self.ancestry = Ancestry(n)
         for name in space.constraints.required.topological_order:
             child = space.counter.position[name]
-            if self.parents[child]:
-                self._find_ancestors(child)
+            for parent in members(self.parents[child]):
+                self.ancestry.add_edge(parent, child)
             self._rescore(child)
 
     def best_move(self, frozen: Iterable[tuple[int, int]] = ()) -> Move:
         """The legal move that gains most and touches no frozen pair. Of equal moves, additions come first."""
         tolerance = self.space.tolerance
         untouchable = {pair for one, other in frozen for pair in [(one, other), (other, one)]}
-        gains = np.where(self.closes_cycle, -math.inf, self.addition)
+        gains = np.where(self.ancestry.closes_cycle, -math.inf, self.addition)
         for pair in untouchable:
             gains[pair] = -math.inf
         top = gains.item(gains.argmax())
@@ -75,16 +76,14 @@ class Climber:
         """Make a move. `reason` may mention {parent} and {child}."""
         action, parent, child, _ = move
         self.parents[child] ^= 1 << parent
-        if action != "add":
-            del self.deletion[parent, child]
-            below = np.flatnonzero(self.closes_cycle[:, child])
-            for variable in below[self.closes_cycle[below].sum(axis=1).argsort()].tolist():  # ancestors first
-                self._find_ancestors(variable)
         if action == "add":
-            self._extend_ancestors(parent, child)
-        elif action == "reverse":
+            self.ancestry.add_edge(parent, child)
+        else:
+            del self.deletion[parent, child]
+            self.ancestry.lose_parent(child, lambda variable: members(self.parents[variable]))
+        if action == "reverse":
             self.parents[parent] |= 1 << child
-            self._extend_ancestors(child, parent)
+            self.ancestry.add_edge(child, parent)
             self._rescore(parent)
         self._rescore(child)
         names = self.space.names
@@ -92,18 +91,11 @@ class Climber:
 
     def _rescore(self, child: int) -> None:
         space, parents = self.space, self.parents[child]
-        present = space.family(child, parents)
-        self.addition[:, child] = space.with_each_parent(child, parents) - present
+        extended, present = space.with_each_parent(child, parents), space.family(child, parents)
+        self.addition[:, child] = extended - present
         for parent in members(parents & ~space.required[child]):
             self.deletion[parent, child] = space.family(child, parents ^ 1 << parent) - present
 
     def _has_detour(self, parent: int, child: int) -> bool:
         """Whether a longer path joins the edge's ends, so that reversing it would close a cycle."""
-        return any(self.closes_cycle[other, parent] for other in members(self.parents[child] ^ 1 << parent))
-
-    def _extend_ancestors(self, parent: int, child: int) -> None:
-        self.closes_cycle |= self.closes_cycle[:, child, np.newaxis] & self.closes_cycle[parent]
-
-    def _find_ancestors(self, variable: int) -> None:
-        self.closes_cycle[variable] = self.closes_cycle[members(self.parents[variable])].any(axis=0)
-        self.closes_cycle[variable, variable] = True
+        return any(self.ancestry.closes_cycle[other, parent] for other in members(self.parents[child] ^ 1 << parent))

@@ -16,14 +16,14 @@ from pgm_core.learning.search.result import SearchResult
 from pgm_core.learning.search.space import SearchSpace
 from pgm_core.learning.search.tabu import tabu
 from pgm_core.models.dag import Edge
-from pgm_core.models.dataset import Dataset
+from pgm_core.models.source import Source
 
 METHODS = ("hill_climb", "tabu", "order", "exact", "chow_liu", "pc")
 
 
 @checks_types
 def learn_structure(
-    data: Dataset,
+    data: Source,
     method: str = "hill_climb",
     *,
     score: str = "bic",

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pgm_core.learning.search.hill_climb import hill_climb
-from pgm_core.learning.search.result import Step
+from pgm_core.learning.search.result import HistoryEntry
 from pgm_core.learning.search.space import History, SearchSpace, members
 
 ROUNDS_PER_VARIABLE = 3
@@ -33,7 +33,7 @@ class Choice(NamedTuple):
     considered: int  # any other variable can come or go without changing the choice
 
 
-def order_search(space: SearchSpace, rng: np.random.Generator) -> list[Step]:
+def order_search(space: SearchSpace, rng: np.random.Generator) -> list[HistoryEntry]:
     """Improve a random order, and return the steps that led to a new best graph."""
     history, names, chooser = History(space), space.names, ParentChooser(space)
     best = Order(chooser, rng.permutation(len(names)).tolist())

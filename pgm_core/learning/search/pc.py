@@ -2,7 +2,7 @@
 
 1. Join every pair, and remove each edge whose ends some set of variables separates (see `skeleton`).
 2. Where A – C – B, and A and B were separated without C, only the collider A → C ← B explains it.
-3. Add the arrows that those colliders force. The result is an equivalence class.
+3. Add the arrows that Meek's rules force. The result is an equivalence class.
 4. Pick one DAG of that class.
 
 Tests on a finite sample can contradict each other. Colliders are taken in order of falling p-value, then by name.
@@ -12,14 +12,17 @@ One that would turn an arrow round or close a cycle is left out, and reported as
 import math
 from itertools import combinations, groupby
 
+import networkx as nx
+
 from pgm_core.errors import InputError, TooLargeError
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.learning.search.constraints import Constraints
-from pgm_core.learning.search.result import SearchResult, Step, in_words
+from pgm_core.learning.search.result import HistoryEntry, SearchResult, in_words
 from pgm_core.learning.search.skeleton import Separation, Skeleton
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.equivalence import PDAG, Orientation
 
+AVOIDED_BY_RULE = {1: "a new collider", 2: "a cycle", 3: "a cycle or a new collider", 4: "a cycle or a new collider"}
 REMOVAL_STEPS = 60  # per size of separating set; beyond that, a step removes several edges
 
 
@@ -44,9 +47,13 @@ def pc(scorer: FamilyScorer, constraints: Constraints, significance: float) -> S
     return SearchResult("pc", dag, tuple(steps), tuple(orienter.conflicts))
 
 
-def _removal_steps(names: tuple[str, ...], start: list[Edge], separations: list[Separation]) -> list[Step]:
+def _removal_steps(names: tuple[str, ...], start: list[Edge], separations: list[Separation]) -> list[HistoryEntry]:
     lines = dict.fromkeys(start)
-    steps = [Step("start", (), "Start with a line between every pair that may be joined.", PDAG(names, (), (*lines,)))]
+    steps = [
+        HistoryEntry(
+            "start", (), "Start with a line between every pair that may be joined.", PDAG(names, (), (*lines,))
+        )
+    ]
     for _, group in groupby(separations, key=lambda separation: len(separation.given)):
         found = list(group)
         per_step = math.ceil(len(found) / REMOVAL_STEPS)
@@ -58,7 +65,7 @@ def _removal_steps(names: tuple[str, ...], start: list[Edge], separations: list[
             condition = f" given {in_words(given)}" if given else ""
             more = f", and {len(removed) - 1} more for a like reason" if removed[1:] else ""
             reason = f"Remove {one} – {other}, as a test finds no dependence between them{condition}{more}."
-            steps.append(Step("remove", removed, reason, PDAG(names, (), (*lines,)), p_value=p_value))
+            steps.append(HistoryEntry("remove", removed, reason, PDAG(names, (), (*lines,)), p_value=p_value))
     return steps
 
 
@@ -67,17 +74,18 @@ class Orienter:
 
     def __init__(self, names: tuple[str, ...], lines: tuple[Edge, ...], constraints: Constraints) -> None:
         self.graph = Orientation(names, lines)
-        self.steps: list[Step] = []
+        self.arrows = DAG(names).to_networkx()
+        self.steps: list[HistoryEntry] = []
         self.conflicts: list[str] = []
         for parent, child in constraints.required.edges:
-            self.graph.orient(parent, child)
+            self._point(parent, child)
         for child, parent in constraints.forbidden:
             if self.graph.is_line(parent, child):
-                if self.graph.leads_to(child, parent):
+                if self._leads_to(child, parent):
                     self.graph.remove_line(parent, child)
                     self.conflicts.append(f"{parent} – {child} was removed: its one allowed direction closes a cycle.")
                 else:
-                    self.graph.orient(parent, child)
+                    self._point(parent, child)
         if self.graph.arrows:
             self._note("constrain", (*self.graph.arrows,), "Point the edges that the constraints decide.")
 
@@ -91,16 +99,17 @@ class Orienter:
         ]
         for _, one, other, child, p_value in sorted(colliders):
             collider = f"{one} → {child} ← {other}"
-            if graph.leads_to(child, one) or graph.leads_to(child, other):
+            if self._leads_to(child, one) or self._leads_to(child, other):
                 self.conflicts.append(f"The collider {collider} was left out: it contradicts earlier arrows.")
             elif new := tuple((parent, child) for parent in (one, other) if graph.is_line(parent, child)):
                 reason = f"Point {collider}: the two were separated without {child}, so it is their common effect."
                 self._orient("collider", new, reason, p_value)
 
     def add_forced_arrows(self) -> None:
-        for parent, child, harm in self.graph.forced_arrows():
-            if not self.graph.leads_to(child, parent):
-                reason = f"Point {parent} → {child}: the other direction would make {harm}."
+        for parent, child, rule in self.graph.forced_arrows():
+            if not self._leads_to(child, parent):
+                avoided = AVOIDED_BY_RULE[rule]
+                reason = f"Point {parent} → {child} by Meek's rule {rule}: the other direction would make {avoided}."
                 self._orient("orient", ((parent, child),), reason)
 
     def pick_dag(self) -> DAG:
@@ -131,10 +140,17 @@ class Orienter:
             self._note("pick", (*chosen,), "The tests cannot orient the remaining edges, so pick one DAG that fits.")
         return graph.freeze().to_dag()
 
+    def _leads_to(self, start: str, goal: str) -> bool:
+        return nx.has_path(self.arrows, start, goal)
+
+    def _point(self, parent: str, child: str) -> None:
+        self.graph.orient(parent, child)
+        self.arrows.add_edge(parent, child)
+
     def _orient(self, action: str, arrows: tuple[Edge, ...], reason: str, p_value: float | None = None) -> None:
         for parent, child in arrows:
-            self.graph.orient(parent, child)
+            self._point(parent, child)
         self._note(action, arrows, reason, p_value)
 
     def _note(self, action: str, edges: tuple[Edge, ...], reason: str, p_value: float | None = None) -> None:
-        self.steps.append(Step(action, edges, reason, self.graph.freeze(), p_value=p_value))
+        self.steps.append(HistoryEntry(action, edges, reason, self.graph.freeze(), p_value=p_value))

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.equivalence import PDAG
+from pgm_core.records import Columns, Nats, Record, columns_of
 
 
-class Step(NamedTuple):
+class HistoryEntry(NamedTuple):
     """One entry of a search's history. Scores are in nats; `reason` holds no number that has a unit."""
 
     action: str
@@ -23,23 +24,34 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class SearchResult:
+class SearchResult(Record):
     """The last step's graph is `dag`. `conflicts` says where PC's tests contradicted each other."""
 
     method: str
     dag: DAG
-    history: tuple[Step, ...]
+    history: tuple[HistoryEntry, ...]
     conflicts: tuple[str, ...] = ()
 
     @property
     def score(self) -> float | None:
         return self.history[-1].score
 
-    def to_frame(self) -> pd.DataFrame:
+    @property
+    def graphs(self) -> list[DAG | PDAG]:
+        """The graph after each step: a DAG, unless it has lines."""
+        return [step.graph if step.graph.undirected else step.graph.to_dag() for step in self.history]
+
+    def table(self) -> Columns:
         """A row per step."""
-        frame = pd.DataFrame(self.history).drop(columns=["edges", "graph"])
-        frame["n_edges"] = [len(step.graph.directed) + len(step.graph.undirected) for step in self.history]
-        return frame.astype(dict.fromkeys(["score", "gain", "p_value"], float))
+        steps = columns_of(self.history, HistoryEntry._fields)
+        return {
+            "action": steps["action"],
+            "reason": steps["reason"],
+            "score": Nats(np.array(steps["score"], dtype=float)),
+            "gain": Nats(np.array(steps["gain"], dtype=float)),
+            "p_value": np.array(steps["p_value"], dtype=float),
+            "n_edges": [len(graph.directed) + len(graph.undirected) for graph in steps["graph"]],
+        }
 
 
 def in_words(names: Sequence[str]) -> str:

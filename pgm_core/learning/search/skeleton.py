@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pgm_core.learning.search.constraints import Constraints
 from pgm_core.learning.search.independence import GTest, critical_value
 from pgm_core.models.dag import Edge
-from pgm_core.models.dataset import Dataset
+from pgm_core.models.source import Source
 
 MOST_SETS = 250  # per size and end of a pair; around a variable with thirty neighbours there would be millions
 
@@ -31,9 +31,9 @@ class Separation(NamedTuple):
 class Skeleton:
     """Starts from every pair that may be joined. `separations` lists the edges removed, smallest sets first."""
 
-    def __init__(self, data: Dataset, constraints: Constraints, significance: float) -> None:
+    def __init__(self, data: Source, constraints: Constraints, significance: float) -> None:
         self.names = sorted(data.variables)  # so that the order of the columns does not matter either
-        self.test = GTest(data.select(self.names))
+        self.test = GTest(data, self.names)
         self.sizes = self.test.counter.sizes
         self.significance, self.max_cells = significance, constraints.max_cells
         self.start: list[Edge] = []

@@ -11,14 +11,14 @@ from typing import Self
 
 import numpy as np
 
-from pgm_core.learning.scores import MOST_STATES_IN_PAIRS, FamilyScorer
+from pgm_core.arrays import Floats
+from pgm_core.learning.scores import FamilyScorer
 from pgm_core.learning.search.constraints import Constraints
-from pgm_core.learning.search.result import Step
+from pgm_core.learning.search.result import HistoryEntry
 from pgm_core.models.dag import Edge
 from pgm_core.models.equivalence import PDAG
-from pgm_core.models.variables import Floats
 
-ROUNDING = 1e-11  # per row, real or imaginary
+ROUNDING = 1e-11  # per row, counted or from the prior
 
 
 def members(variables: int) -> list[int]:
@@ -41,8 +41,8 @@ class SearchSpace:
         self.penalty = scorer.penalty
         self.names = scorer.data.variables
         self.max_parents = len(self.names) if constraints.max_parents is None else constraints.max_parents
-        imaginary_rows = scorer.equivalent_sample_size if scorer.score == "bdeu" else 0
-        self.tolerance = ROUNDING * (len(scorer.data) + imaginary_rows + 100)  # scores this close are equal
+        prior_rows = scorer.equivalent_sample_size if scorer.score == "bdeu" else 0
+        self.tolerance = ROUNDING * (scorer.data.n_rows + prior_rows + 100)  # scores this close are equal
 
         position, varies = self.counter.position, self.counter.n_states > 1
         self.required = [sum(1 << position[p] for p in constraints.required.parents[name]) for name in self.names]
@@ -52,13 +52,10 @@ class SearchSpace:
             self.may_add[position[child], position[parent]] = False
 
         self.cells_counted = 0  # a measure of work that is the same on every machine
-        self._largest = max(self.counter.sizes)
         self._n_states = self.counter.n_states.astype(float)
         # By (child, parents): the fit, or one per new parent, and the family's own number of parameters.
         self._families: dict[tuple[int, int], tuple[float, int]] = {}
         self._extensions: dict[tuple[int, int], tuple[Floats, int]] = {}
-        if sum(self.counter.sizes) <= MOST_STATES_IN_PAIRS and self.max_parents:
-            self._score_every_pair()
 
     def with_penalty(self, penalty: float) -> Self:
         """The same space at another price per parameter. The two share what they have counted."""
@@ -86,8 +83,8 @@ class SearchSpace:
             known = self._extensions.get((child, parents ^ 1 << parent))
             if known and known[0].item(parent) > -math.inf:
                 return known[0].item(parent), known[1] * self.counter.sizes[parent]
-        counts = self.counter.table([*own, child]).reshape(-1, self.counter.sizes[child])
-        return self.scorer.fit(counts), counts.size - len(counts)
+        table = self.counter.table([*own, child]).reshape(-1, self.counter.sizes[child])
+        return float(self.scorer.fit(table, self.scorer.pseudo_count(table.size))), table.size - len(table)
 
     def _fit_extensions(self, child: int, parents: int) -> tuple[Floats, int]:
         own, n_states = members(parents), self.counter.sizes[child]
@@ -96,23 +93,14 @@ class SearchSpace:
         room = self.constraints.max_cells // (n_configurations * n_states)
         if len(own) >= self.max_parents or room < 2 or n_states == 1:
             return np.full(len(self.names), -math.inf), n_parameters
-        counts = self.counter.against_all([*own, child]).reshape(n_configurations, n_states, -1)
-        self.cells_counted += n_configurations * n_states + 50  # a pass over the rows costs about 50 cells
-        fits = np.where(self.may_add[child], self.scorer.fit_with_each_parent(counts), -math.inf)
+        fits, present = self.scorer.fit_with_each_parent([*own, child])
+        self._families.setdefault((child, parents), (present, n_parameters))
+        if own:  # every search begins with the pairs, so they come free
+            self.cells_counted += n_configurations * n_states + 50  # a pass over the rows costs about 50 cells
+        allowed = self.may_add[child] & self.counter.fitting(room)
         for parent in own:
-            fits[parent] = -math.inf
-        if room < self._largest:
-            fits[self._n_states > room] = -math.inf
-        return fits, n_parameters
-
-    def _score_every_pair(self) -> None:
-        """Every search begins with these families, and all at once is faster."""
-        alone, with_parent = self.scorer.fit_of_each_pair()
-        n_cells = np.outer(self._n_states, self._n_states)
-        fits = np.where(self.may_add & (n_cells <= self.constraints.max_cells), with_parent, -math.inf)
-        for child, n_states in enumerate(self.counter.sizes):
-            self._families[child, 0] = alone.item(child), n_states - 1
-            self._extensions[child, 0] = fits[child], n_states - 1
+            allowed[parent] = False
+        return np.where(allowed, fits, -math.inf), n_parameters
 
 
 class History:
@@ -124,7 +112,7 @@ class History:
         self.scores = [space.family(child, parents) for child, parents in enumerate(self.parents)]
         self.edges = dict.fromkeys(space.constraints.required.edges)
         reason = "Start with the required edges only." if self.edges else "Start with no edges."
-        self.steps = [Step("start", (), reason, PDAG(space.names, tuple(self.edges)), sum(self.scores))]
+        self.steps = [HistoryEntry("start", (), reason, PDAG(space.names, tuple(self.edges)), sum(self.scores))]
 
     def record(self, action: str, reason: str, parents: Sequence[int]) -> None:
         """Note that the search has moved to the graph in which each variable has these parents."""
@@ -141,4 +129,4 @@ class History:
         self.edges.update(dict.fromkeys(added))
         changed = (*added, *[edge for edge in removed if edge[::-1] not in self.edges])
         score, before = sum(self.scores), self.steps[-1].score or 0.0
-        self.steps.append(Step(action, changed, reason, PDAG(names, tuple(self.edges)), score, score - before))
+        self.steps.append(HistoryEntry(action, changed, reason, PDAG(names, tuple(self.edges)), score, score - before))

@@ -8,14 +8,14 @@ import math
 from collections import deque
 
 from pgm_core.learning.search.hill_climb import REASONS, Climber
-from pgm_core.learning.search.result import Step
+from pgm_core.learning.search.result import HistoryEntry
 from pgm_core.learning.search.space import SearchSpace
 
 MOST_PATIENCE = 100  # moves without a new best graph
 EXPLORING = "{action} {{parent}} → {{child}} although it gains nothing: it is the best move that is not tabu."
 
 
-def tabu(space: SearchSpace) -> list[Step]:
+def tabu(space: SearchSpace) -> list[HistoryEntry]:
     """Find a graph that scores at least as well as hill climbing's."""
     climber = Climber(space)
     patience = min(4 * len(space.names), MOST_PATIENCE)

@@ -4,19 +4,23 @@ A conditional query is a distribution, P(Y | x). A MAP query is a decision, argm
 neither asked about nor observed are summed out.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
+from pgm_core.arrays import Floats
 from pgm_core.errors import InputError, TooLargeError, check_known, checks_types
+from pgm_core.inference.posterior import DECISIONS, NO_DECISION, Posterior
+from pgm_core.inference.predictor import Evidence, Predictor
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.network import Network
-from pgm_core.models.posterior import DECISIONS, NO_DECISION, Evidence, Posterior, Predictor
-from pgm_core.models.source import Source
-from pgm_core.models.variables import States, distinct_names, table_shape
+from pgm_core.models.source import Source, check_is_sample
+from pgm_core.models.variables import States, check_table_sizes, distinct_names
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Names = tuple[str, ...]
 
@@ -31,13 +35,21 @@ def query(
     >>> query(load_network("asia"), ["lung"], evidence={"xray": "yes", "smoke": "yes"}).round(3).to_dict()
     {'yes': 0.646, 'no': 0.354}
     """
-    targets, observed = _checked_case(model, variables, evidence)
-    table_shape(model.states, targets)  # refuse a table too large
-    log_joint = _posterior(model, targets, observed).log_joint(targets).ravel()
-    if (largest := log_joint.max()) == -np.inf:
-        raise _impossible(model, observed)
-    weights = np.exp(log_joint - largest)
-    return pd.Series(weights / weights.sum(), _state_index(model.states, targets), name="probability", copy=False)
+    import pandas as pd
+
+    targets, observed = checked_case(model, variables, evidence)
+    chances = conditional_distribution(model, targets, observed).ravel()
+    index = pd.MultiIndex.from_product([list(model.states[name]) for name in targets], names=targets)
+    return pd.Series(chances, index if len(targets) > 1 else index.get_level_values(0), name="probability")
+
+
+def conditional_distribution(model: Network, targets: Names, evidence: Mapping[str, str]) -> Floats:
+    """P(Y | x) = P(Y, x) / Σ P(y, x), with one axis for each target."""
+    check_table_sizes(model.states, [targets])
+    log_joint = _posterior(model, targets, evidence).log_joint(targets)[..., 0]
+    check_possible(model, evidence, log_joint.max() > -np.inf)
+    joint = np.exp(log_joint - log_joint.max())  # scaled, so that it cannot underflow
+    return joint / joint.sum()
 
 
 @checks_types
@@ -45,10 +57,9 @@ def map_query(
     model: Network, variables: Iterable[str], *, evidence: Mapping[str, object] | None = None
 ) -> dict[str, str]:
     """The most probable states of the variables together. That need not be each one's own best state."""
-    targets, observed = _checked_case(model, variables, evidence)
+    targets, observed = checked_case(model, variables, evidence)
     best = _posterior(model, targets, observed).decide("map")
-    if best[targets[0]].item() == NO_DECISION:
-        raise _impossible(model, observed)
+    check_possible(model, observed, best[targets[0]].item() != NO_DECISION)
     return {name: model.states[name][best[name].item()] for name in targets}
 
 
@@ -60,7 +71,7 @@ def predict(
     *,
     features: Iterable[str] | None = None,
     decision: str = "map",
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """A column of predicted states for each target. A row whose features the model calls impossible stays empty.
 
     The decision is the joint "map", or each target's own best state: "marginal".
@@ -75,8 +86,10 @@ def predict(
 @checks_types
 def predict_probabilities(
     model: Network, data: Dataset, targets: Iterable[str], *, features: Iterable[str] | None = None
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Each target's own posterior in each row, a column per (target, state). NaN where the features are impossible."""
+    import pandas as pd
+
     targets, posteriors = _posteriors(model, data, targets, features)
     parts = [np.concatenate([posterior.marginals[name] for name in targets]) for posterior in posteriors]
     columns = [(name, state) for name in targets for state in model.states[name]]
@@ -106,30 +119,24 @@ def shared_states(states: States, source: Source, variables: Iterable[str]) -> S
     return shared
 
 
-def _state_index(states: States, variables: Names) -> "pd.Index[str]":
-    if len(variables) == 1:
-        return _own_index(variables[0], states[variables[0]]).copy()
-    return pd.MultiIndex.from_product([list(states[name]) for name in variables], names=variables)
-
-
-@lru_cache(maxsize=256)
-def _own_index(variable: str, states: Names) -> "pd.Index[str]":
-    """Building these labels takes pandas about as long as a small query takes."""
-    return pd.Index(states, name=variable)
+def predictor_for(model: Network, targets: Sequence[str], features: Collection[str]) -> Predictor:
+    return Predictor.of(model.factors([*targets, *features]), targets, features)
 
 
 def _posteriors(
     model: Network, data: Dataset, targets: Iterable[str], features: Iterable[str] | None
 ) -> tuple[Names, Iterable[Posterior]]:
-    data.check_has_rows()
+    check_is_sample(data)
     targets, features = checked_task(model.states, targets, features)
     data = data.with_states(shared_states(model.states, data, features))
-    return targets, Predictor.of(model, targets, features).posteriors(data.codes, len(data))
+    return targets, predictor_for(model, targets, features).posteriors(data.codes, len(data))
 
 
-def _checked_case(
+def checked_case(
     model: Network, variables: Iterable[str], evidence: Mapping[str, object] | None
 ) -> tuple[Names, dict[str, str]]:
+    if evidence is not None and not isinstance(evidence, Mapping):
+        raise InputError(f"evidence must be a dictionary, such as {{'Rain': 'yes'}}, not {type(evidence).__name__}.")
     observed = {name: str(state) for name, state in (evidence or {}).items()}
     targets, _ = checked_task(model.states, variables, observed)
     for name, state in observed.items():
@@ -139,15 +146,17 @@ def _checked_case(
 
 def _posterior(model: Network, targets: Names, observed: Mapping[str, str]) -> Posterior:
     codes = {name: np.array([model.states[name].index(state)]) for name, state in observed.items()}
-    return Predictor.of(model, targets, observed).posterior(Evidence(codes, 1))
+    return predictor_for(model, targets, observed).posterior(Evidence(codes, 1))
 
 
-def _impossible(model: Network, observed: dict[str, str]) -> InputError:
+def check_possible(model: Network, observed: Mapping[str, str], is_possible: bool) -> None:
     """Name only the observations that clash: drop each one without which the rest are still impossible."""
+    if is_possible:
+        return
     for name in list(observed):
         rest = {other: state for other, state in observed.items() if other != name}
         with suppress(TooLargeError):
             if _posterior(model, (name,), rest).decide("map")[name].item() == NO_DECISION:
                 observed = rest
     clash = ", ".join(f"{name} = {state}" for name, state in observed.items())
-    return InputError(f"The evidence {clash} has probability zero in this network. Change it or leave part of it out.")
+    raise InputError(f"The evidence {clash} has probability zero in this network. Change it or leave part of it out.")
