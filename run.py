@@ -1,7 +1,7 @@
 """Set up a private environment in .venv, then start the app or run the tests.
 
 python3 run.py [--host HOST] [--port PORT] [--no-browser]
-python3 run.py test [pytest's options]
+python3 run.py test [--exhaustive] [pytest's options]
 """
 
 import hashlib
@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 OLDEST_PYTHON = (3, 11)
+PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def install(requirements: Path) -> None:
@@ -37,7 +38,7 @@ def main() -> int:
         sys.exit(f"PGM Lab needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     testing = sys.argv[1:2] == ["test"]
     install(ROOT / ("requirements-dev.txt" if testing else "requirements.txt"))
-    command = ["pytest", *sys.argv[2:]] if testing else ["pgm_lab", *sys.argv[1:]]
+    command = [*PYTEST, *sys.argv[2:]] if testing else ["pgm_lab", *sys.argv[1:]]
     if testing:
         os.chdir(ROOT)
     os.environ["PYTHONPATH"] = str(ROOT)

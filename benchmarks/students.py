@@ -11,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from pgm_lab.controls import N_TRAIN
+from pgm_lab.settings.shared import N_TRAIN
 
 PAUSE = 5  # seconds between two changes
 OVERDUE, SLOW = 0.7, 1.0  # as in assets/stage/streamlit.js

@@ -1,3 +1,3 @@
-from pgm_lab.shell.overview import show_overview
+from pgm_lab.shell.course_screens import show_overview
 
 show_overview()

@@ -1,5 +1,3 @@
-import streamlit as st
+from pgm_lab.shell.course_screens import show_text
 
-from pgm_lab.paths import ASSETS
-
-st.container(width=900).markdown((ASSETS / "lecture.md").read_text(encoding="utf-8"))
+show_text()

@@ -1,3 +1,3 @@
-from pgm_lab.shell.player import play_lesson
+from pgm_lab.shell.lesson_screen import show_lesson
 
-play_lesson()
+show_lesson()

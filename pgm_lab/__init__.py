@@ -1,1 +1,1 @@
-"""The app around `pgm_core`. Data flows one way: settings -> experiment -> record -> scene -> page."""
+"""The app around `pgm_core`. Data flows one way: event -> settings -> experiment -> record -> scene -> screen."""

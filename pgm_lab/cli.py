@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import runpy
 import socket
 import sys
 import threading
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from pgm_lab.network_address import EVERY_INTERFACE, is_local, own_addresses, url
 from pgm_lab.paths import OWN_LESSONS, SITE
+from pgm_lab.shell.internals import QUIET_START
 
 USUAL_PORTS = range(8501, 8601)
 CLASS_UPLOAD_MB = 10  # every student's upload stays in the server's memory
@@ -76,16 +78,16 @@ def greeting(host: str, port: int) -> str:
 
 
 def serve(host: str, port: int, *, open_browser: bool) -> None:
-    from streamlit.web.cli import main as streamlit  # slow to import, and --help does not need it
-
     if open_browser:
         here = "localhost" if host in EVERY_INTERFACE else host
         threading.Thread(target=_open_when_ready, args=(here, port), daemon=True).start()
     print(f"{greeting(host, port)}\nPress Ctrl+C to stop.", flush=True)
-    flags = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
+    flags = [f"--server.address={host}", f"--server.port={port}"]
     if not is_local(host) and "STREAMLIT_SERVER_MAX_UPLOAD_SIZE" not in os.environ:
         flags.append(f"--server.maxUploadSize={CLASS_UPLOAD_MB}")
-    streamlit(["run", str(SITE / "app.py"), *flags], prog_name="streamlit")
+    os.environ.update(QUIET_START)
+    sys.argv = ["streamlit", "run", str(SITE / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")  # as `python -m streamlit` does
 
 
 def _open_when_ready(host: str, port: int) -> None:

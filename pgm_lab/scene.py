@@ -8,12 +8,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
-import msgspec
-
 import pgm_core as pgm
-from pgm_lab.controls import SEED
-from pgm_lab.settings import Choice, Number, Setting
-from pgm_lab.visit import Visit
+from pgm_lab.bench import Bench
+from pgm_lab.settings.kinds import Choice, Number, Setting
+from pgm_lab.settings.shared import SEED
+from pgm_lab.settings.values import Changes, Settings
 
 Json = dict[str, Any]
 
@@ -54,10 +53,10 @@ class Slider(_ForSetting):
     setting: Number[Any]
     captions: Sequence[str] = ()  # for each stop, in place of its value
 
-    def payload(self, visit: Visit) -> Json:
-        stops = self.setting.stops_with(visit[self.setting])
+    def payload(self, settings: Settings) -> Json:
+        stops = self.setting.stops_with(settings[self.setting])
         captions = self.captions or [self.setting.show(stop) for stop in stops]
-        return _control("slider", self.setting, visit, [self.setting.text(stop) for stop in stops], captions)
+        return _control("slider", self.setting, settings, [self.setting.text(stop) for stop in stops], captions)
 
 
 @dataclass(frozen=True)
@@ -66,10 +65,10 @@ class Picker(_ForSetting):
 
     setting: Choice
 
-    def payload(self, visit: Visit) -> Json:
+    def payload(self, settings: Settings) -> Json:
         options = self.setting.options
         return _control(
-            "tabs" if self.setting.in_view else "menu", self.setting, visit, list(options), list(options.values())
+            "tabs" if self.setting.in_view else "menu", self.setting, settings, list(options), list(options.values())
         )
 
 
@@ -80,19 +79,19 @@ class Button:
     name: str
     label: str
     help: str
-    changes: Mapping[str, str | None]
+    changes: Changes
     with_scrubber: str = ""  # a setting that also receives the main slider's position
     keys: tuple[str, ...] = ()  # press it in presenter mode
 
-    def payload(self, visit: Visit) -> Json:
+    def payload(self, settings: Settings) -> Json:
         return {"kind": "button", **vars(self), "disabled": not self.changes and not self.with_scrubber}
 
 
 Control = Slider | Picker | Button
 
 
-def new_sample(visit: Visit) -> Button:
-    seed = str((visit[SEED] + 1) % len(SEED.stops))
+def new_sample(bench: Bench) -> Button:
+    seed = str((bench[SEED] + 1) % len(SEED.stops))
     return Button("seed", "New sample", "Draw other rows from the same truth.", {"seed": seed}, keys=("n",))
 
 
@@ -113,12 +112,12 @@ class Column:
 
 @dataclass(frozen=True)
 class Scene:
-    title: str
-    hint: str  # what to try
     columns: Sequence[Column]
     verdicts: Sequence[str]  # for each step, or one for all
     scrubber: Slider | None = None
     controls: Sequence[Control] = ()
+    hint: str = ""  # what to try
+    title: str = ""
     tabs: Picker | None = None  # the lab's parts
     notes: Sequence[str] = ()
     tools: Sequence[Button] = ()
@@ -146,38 +145,33 @@ class Scene:
         columns = [replace(column, panels=list(filter(None, map(change, column.panels)))) for column in self.columns]
         return replace(self, columns=[column for column in columns if column.panels])
 
-    def payload(self, visit: Visit) -> Json:
+    def payload(self, settings: Settings) -> Json:
         return {
             "title": self.title,
             "hint": self.hint,
             "notes": self.notes,
             "presenting": self.presenting,
             "locked": self.locked,
-            "tools": [tool.payload(visit) for tool in self.tools],
-            "tabs": self.tabs and self.tabs.payload(visit),
-            "scrubber": self.scrubber and self.scrubber.payload(visit),
-            "controls": [control.payload(visit) for control in self.controls],
+            "tools": [tool.payload(settings) for tool in self.tools],
+            "tabs": self.tabs and self.tabs.payload(settings),
+            "scrubber": self.scrubber and self.scrubber.payload(settings),
+            "controls": [control.payload(settings) for control in self.controls],
             "columns": [column.payload() for column in self.columns],
             "verdicts": self.verdicts,
             # Axes hold still for as long as this stays the same.
             "experiment": sorted(
                 (name, text)
-                for name, text in visit.used.items()
+                for name, text in settings.used.items()
                 if name not in (SEED.name, "revealed", self.scrubber and self.scrubber.name)
             ),
         }
 
 
-View = Callable[[Visit], Scene]
-
-
-def encode(payload: object) -> bytes:
-    """JSON for the browser. Arrays become lists, and numbers that JSON lacks become null."""
-    return msgspec.json.encode(payload, enc_hook=lambda array: array.tolist())
+View = Callable[[Bench], Scene]
 
 
 def _control(
-    kind: str, setting: Choice | Number[Any], visit: Visit, values: list[str], captions: Sequence[str]
+    kind: str, setting: Choice | Number[Any], settings: Settings, values: list[str], captions: Sequence[str]
 ) -> Json:
     return {
         "kind": kind,
@@ -186,5 +180,5 @@ def _control(
         "help": setting.help,
         "values": values,
         "captions": captions,
-        "value": setting.text(visit[setting]),
+        "value": setting.text(settings[setting]),
     }

@@ -13,6 +13,7 @@ import psutil
 from playwright.sync_api import expect
 
 from pgm_lab.cli import free_port
+from tests.student import as_number
 
 ROOT = Path(__file__).resolve().parent.parent
 LAPTOP = {"width": 1366, "height": 768}
@@ -158,8 +159,7 @@ class Lab:
         return self.page.get_by_test_id(f"readout-{name}")
 
     def number(self, name):
-        text = self.readout(name).inner_text().removeprefix("≈ ").split()[0]
-        return float(text.replace("−", "-").replace("∞", "inf").replace(",", "").removesuffix("%"))
+        return as_number(self.readout(name).inner_text())
 
     @property
     def verdict(self):

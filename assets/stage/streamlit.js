@@ -1,6 +1,7 @@
-// The only file that knows Streamlit. Each export is a component that pgm_lab/shell mounts.
+// The adapter to Streamlit. Each export is a component that pgm_lab/shell mounts.
 
 import { html } from "./dom.js";
+import { onReconnect } from "./internals.js";
 import { Stage } from "./stage.js";
 
 const OVERDUE = 700; // ms; after this long, a newer request may overtake the one in flight
@@ -9,10 +10,8 @@ const SLOW = 1000; // ms; after a reply this slow, sliders send on release only
 const loaded = (tag, attributes) =>
   new Promise((onload, onerror) => document.head.append(html(tag, { ...attributes, onload, onerror })));
 const beside = (file) => new URL(file, import.meta.url);
-const ready = Promise.all([
-  loaded("link", { rel: "stylesheet", href: beside("page.css") }),
-  loaded("link", { rel: "stylesheet", href: beside("stage.css") }),
-]).then(() => document.fonts.ready);
+const stylesheet = (file) => loaded("link", { rel: "stylesheet", href: beside(file) });
+const ready = Promise.all(["page.css", "internals.css", "stage.css"].map(stylesheet)).then(() => document.fonts.ready);
 let plotly; // it is large, so it is loaded for the first scene that has a plot
 
 let rerunPage;
@@ -37,7 +36,7 @@ class Requests {
     const waited = this.sentAt ? performance.now() - this.sentAt : Infinity;
     if (waited < OVERDUE) return (this.timer = setTimeout(() => this.flush(), OVERDUE - waited));
     if (this.sentAt) this.lastWait = Math.max(this.lastWait, 2 * waited);
-    const forPage = this.sentAt || !this.readByPage || this.readByPage.some((name) => name in this.unconfirmed);
+    const forPage = this.sentAt || this.busy; // only a rerun of the whole page interrupts other work
     this.sent = this.unconfirmed; // an overtaken request may never be applied, so its changes go again
     this.waiting = {};
     this.sentAt = performance.now();
@@ -61,7 +60,7 @@ class Requests {
 const mounts = new WeakMap();
 
 export async function stage({ data, parentElement, setTriggerValue }) {
-  const { scene, link, readByPage, visitor, answered } = JSON.parse(new TextDecoder().decode(data));
+  const { scene, link, busy, visitor, answered } = JSON.parse(new TextDecoder().decode(data));
   if (isForgotten(visitor)) return;
   if (scene.columns.some(({ panels }) => panels.some(({ kind }) => kind === "plot"))) {
     plotly ??= loaded("script", { src: beside("plotly.min.js") });
@@ -76,7 +75,7 @@ export async function stage({ data, parentElement, setTriggerValue }) {
     mounts.set(parentElement, { requests, stage });
   }
   const { requests, stage } = mounts.get(parentElement);
-  Object.assign(requests, { rerunStage: setTriggerValue, readByPage });
+  Object.assign(requests, { rerunStage: setTriggerValue, busy });
   showLink(link);
   requests.answered(answered); // first, so that the server works on the next request while this one is drawn
   document.body.classList.toggle("presenter", scene.presenting);
@@ -115,9 +114,7 @@ export function page({ data: { visitor, cookie }, setTriggerValue }) {
 }
 
 // Streamlit reconnects by itself, but may ask nothing. Ask, to learn whether this is still the same server.
-const app = document.querySelector("[data-test-connection-state]");
-const ask = () => app.dataset.testConnectionState === "CONNECTED" && rerunPage?.("event", { number: 0, changes: {} });
-new MutationObserver(ask).observe(app, { attributeFilter: ["data-test-connection-state"] });
+onReconnect(() => rerunPage?.("event", { number: 0, changes: {} }));
 
 const PREFIX = "pgm-lab:";
 let written = 0; // the serial number of the last change that was stored

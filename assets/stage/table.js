@@ -38,8 +38,8 @@ export class Table extends Panel {
     const button = { "aria-pressed": PRESSED[tone], disabled: !this.stage.interactive, onclick };
     const value = changes ? html("button", button, text) : html("span", { class: "value" }, text);
     const parts = [value, note && html("small", {}, note)];
-    if (bar === undefined) return html("td", { class: `${role} ${tone}` }, parts);
-    const mark = tick !== undefined && html("div", { class: "tick", style: `left: ${100 * tick}%` });
+    if (bar == null) return html("td", { class: `${role} ${tone}` }, parts);
+    const mark = tick != null && html("div", { class: "tick", style: `left: ${100 * tick}%` });
     const track = html("div", { class: "track" }, html("div", { class: "bar", style: `width: ${100 * bar}%` }), mark);
     return html("td", { class: `${role} ${tone} barred` }, html("div", { class: !note && "inline" }, parts, track));
   }

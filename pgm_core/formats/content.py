@@ -11,14 +11,10 @@ from pathlib import Path, PureWindowsPath
 import charset_normalizer
 
 from pgm_core.errors import InputError, TooLargeError, check_type
+from pgm_core.formats.kinds import BIF, NET, TABLE, WORKBOOK, XDSL, XML, XMLBIF
 
 MAX_FILE_BYTES = 200 * 2**20
 
-WORKBOOK = "an Excel workbook (.xlsx) or another zip archive"
-TABLE = "a table (.csv or .tsv)"
-XML = "a web page or an XML document"
-BIF, XMLBIF = "a BIF network (.bif)", "an XMLBIF network (.xmlbif)"
-NET, XDSL = "a Hugin network (.net)", "a GeNIe network (.xdsl)"
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = "The file is binary, or text in an encoding that cannot be read. Save it as UTF-8 text."

@@ -30,9 +30,9 @@ from pgm_core.formats.cells import (
     trimmed,
 )
 from pgm_core.formats.content import as_utf8
+from pgm_core.formats.kinds import SEPARATORS
 from pgm_core.formats.layout import find_header
 
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}  # in a tie, the first wins
 MAX_LINE_LENGTH = 2**20
 
 _SPACE_AFTER_QUOTE = re.compile(r'("[^"]*+")(?: ++(?=[,;|\t\r\n]|\Z))?')

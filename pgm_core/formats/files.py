@@ -5,26 +5,13 @@ from pathlib import Path
 
 from pgm_core.errors import InputError, check_type, checks_types
 from pgm_core.formats.bif import read_bif, write_bif
-from pgm_core.formats.content import (
-    BIF,
-    NET,
-    XDSL,
-    XML,
-    XMLBIF,
-    as_utf8,
-    blaming,
-    check_content,
-    looks_like,
-    misnamed,
-    read_bytes,
-    suffix_of,
-)
+from pgm_core.formats.content import as_utf8, blaming, check_content, looks_like, misnamed, read_bytes, suffix_of
+from pgm_core.formats.kinds import BIF, NET, NETWORK_SUFFIXES, XDSL, XML, XMLBIF
 from pgm_core.formats.net import read_net
 from pgm_core.formats.xdsl import read_xdsl
 from pgm_core.formats.xmlbif import read_xmlbif, write_xmlbif
 from pgm_core.models.network import Network
 
-NETWORK_SUFFIXES = {".bif": BIF, ".xmlbif": XMLBIF, ".bifxml": XMLBIF, ".xml": XMLBIF, ".net": NET, ".xdsl": XDSL}
 _READERS = {BIF: read_bif, XMLBIF: read_xmlbif, NET: read_net, XDSL: read_xdsl}
 _WRITERS = {BIF: write_bif, XMLBIF: write_xmlbif}
 

@@ -19,24 +19,14 @@ from numpy.typing import NDArray
 from pgm_core.errors import InputError, check_known, check_type
 from pgm_core.formats.cells import RawColumn, RawTable, check_table_size
 from pgm_core.formats.columns import AS_WRITTEN, ColumnChoice, ColumnPlan, plan_column
-from pgm_core.formats.content import (
-    TABLE,
-    WORKBOOK,
-    blaming,
-    check_content,
-    looks_like,
-    misnamed,
-    read_bytes,
-    suffix_of,
-)
-from pgm_core.formats.delimited import SEPARATORS, read_delimited
+from pgm_core.formats.content import blaming, check_content, looks_like, misnamed, read_bytes, suffix_of
+from pgm_core.formats.delimited import read_delimited
 from pgm_core.formats.escaping import AS_IS, unescape
+from pgm_core.formats.kinds import SEPARATORS, TABLE, WORKBOOK
 from pgm_core.formats.layout import ends_in_totals, find_header, has_no_header, is_row_of_units
 from pgm_core.formats.workbook import read_workbook
 from pgm_core.models.dataset import Dataset
 from pgm_core.models.variables import declared_states
-
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 DeclaredStates = Mapping[str, Iterable[object]]
 

@@ -62,7 +62,8 @@ class Predictor:
         )
         with_zeros = [at for at, factor in enumerate(factors) if not factor.values.all() and not is_harmless(factor)]
         links.add_nodes_from(with_zeros)
-        linked = set().union(*nx.bfs_layers(links, [*targets, *with_zeros]))
+        starts: list[int | str] = [*targets, *with_zeros]
+        linked = set().union(*nx.bfs_layers(links, starts))
         return cls(logarithms(factor for index, factor in enumerate(factors) if index in linked), targets, observed)
 
     def posterior(self, evidence: "Evidence") -> Posterior:

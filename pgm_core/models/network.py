@@ -35,7 +35,7 @@ from pgm_core.models.variables import (
 ROW_SUM_TOLERANCE = 0.01  # published tables are rounded
 ROUNDING = 1e-14
 
-Answer = TypeVar("Answer")
+Known = TypeVar("Known")
 Definition = tuple[Iterable[str], Sequence[str], ArrayLike]
 
 
@@ -133,7 +133,7 @@ class Network:
     def _whole_order(self) -> dict[str, int]:
         return self._remembered("order", lambda: whole_order(list(self._factors.values())))
 
-    def _remembered(self, question: Hashable, work_out: Callable[[], Answer]) -> Answer:
+    def _remembered(self, question: Hashable, work_out: Callable[[], Known]) -> Known:
         answer = _ANSWERS.get((self.fingerprint, question))
         if answer is None:
             answer = work_out()

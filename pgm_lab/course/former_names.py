@@ -5,6 +5,7 @@ LABELS = {"Imaginary": "Pseudo-count"}
 
 # In `code`. A function that has only moved needs no entry.
 FUNCTIONS = {
+    "Choice": "ChosenParents",
     "GraphFit": "TableFit",
     "SmallTables": "fit",
     "Step": "HistoryEntry",

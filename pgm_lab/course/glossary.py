@@ -19,6 +19,9 @@ class Glossary(Struct, forbid_unknown_fields=True):
     notation: str
     term: list[Term]
 
+    def find(self, words: str) -> list[Term]:
+        return [term for term in self.term if words.strip().lower() in f"{term.name} {term.meaning}".lower()]
+
 
 @cache
 def glossary() -> Glossary:

@@ -18,8 +18,10 @@ from pgm_core.formats.content import as_utf8
 from pgm_lab.course.former_names import LABELS
 from pgm_lab.course.source_code import find_function
 from pgm_lab.course.templates import check_syntax
+from pgm_lab.lab import Lab, Part
+from pgm_lab.labs import labs_by_address
+from pgm_lab.lesson_views import LESSON_VIEWS
 from pgm_lab.paths import ASSETS, OWN_LESSONS
-from pgm_lab.views.index import LABS, VIEWS
 
 Presets = dict[str, str | int | float | bool]
 Content = TypeVar("Content")
@@ -82,6 +84,15 @@ class Lesson(Struct, forbid_unknown_fields=True):
     steps: Annotated[list[Step], Meta(min_length=1)] = msgspec.field(name="step")
     assignment: bool = False
     settings: Presets = {}
+
+
+def labs_for_lessons() -> dict[str, Lab]:
+    return {address: lab for address, lab in labs_by_address().items() if not lab.takes_uploads}
+
+
+def pictures() -> dict[str, Lab | Part]:
+    """What a step's `view` may name."""
+    return {**labs_for_lessons(), **LESSON_VIEWS}
 
 
 def lesson_files() -> dict[str, Path]:
@@ -161,9 +172,9 @@ def _check_step(step: Step) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9-]*", step.id):
         raise pgm.InputError("An id starts with a letter, and has only a to z, digits and hyphens, as in more-rows.")
     if step.view:
-        check_known("view", step.view, VIEWS)
+        check_known("view", step.view, pictures())
     if step.lab:
-        check_known("lab", step.view, LABS)
+        check_known("lab", step.view, labs_for_lessons())
     for name in step.functions:
         find_function(name)
     texts, formulas = [step.text, step.explain, step.details.text if step.details else ""], []

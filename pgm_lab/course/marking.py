@@ -1,57 +1,19 @@
-"""Running a step's experiment, and marking its question from the result."""
+"""Marking a step's question from the facts of its experiment."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
-
-import pandas as pd
+from typing import TYPE_CHECKING, NamedTuple
 
 from pgm_core import InputError
-from pgm_core.errors import check_known
-from pgm_lab.controls import SEED
-from pgm_lab.course.lesson import Lesson, Option, Question, Step, load_lesson, place
+from pgm_lab.course.lesson import Option, Question, load_lesson, place
+from pgm_lab.course.steps import facts_for
 from pgm_lab.course.templates import Facts, evaluate, fill
-from pgm_lab.scene import Scene
-from pgm_lab.views.index import VIEWS
-from pgm_lab.views.truth import exact_or_estimated
-from pgm_lab.visit import Visit
+from pgm_lab.settings.shared import SEED
 
-
-def presets(lesson: Lesson, step: Step, *, answered: bool) -> dict[str, str]:
-    values = lesson.settings | step.settings | (step.then if answered else {})
-    return {name: str(int(value) if isinstance(value, bool) else value) for name, value in values.items()}
-
-
-def step_scene(
-    lesson: Lesson, step: Step, visit: Visit, changes: Mapping[str, str], *, answered: bool
-) -> tuple[Scene, Visit]:
-    """The step's view under its presets and the student's changes, and the visit that holds those settings."""
-    given = presets(lesson, step, answered=answered)
-    own = replace(
-        visit, texts={**given, **changes}, used={}, rejected={}, notes={}, concealing=step.conceal and not answered
-    )
-    if not step.view:
-        return Scene("", "", [], []), own
-    scene = exact_or_estimated(VIEWS[step.view], own)
-    scene.payload(own)  # controls read their settings here
-    for name in given.keys() - changes.keys():
-        if name in own.rejected:
-            raise InputError(f"The setting {name} must be {own.rejected[name]}.")
-        if name not in lesson.settings:
-            check_known("setting", name, own.used)
-    for name in step.panels or ():
-        check_known("panel", name, [panel.id for column in scene.columns for panel in column.panels])
-    return scene, own
-
-
-def facts_for(lesson: Lesson, step: Step, seed: int, visit: Visit | None = None) -> Facts:
-    """The facts that a question is marked from: those of the step as written, on the student's own sample."""
-    return step_scene(
-        lesson, step, replace(visit or Visit({}), records=[], with_extras=False), {SEED.name: str(seed)}, answered=True
-    )[0].facts
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Marked(NamedTuple):
@@ -89,8 +51,10 @@ def typed_number(text: str) -> float:
     return value
 
 
-def answer_key(path: Path, seeds: Sequence[int]) -> pd.DataFrame:
+def answer_key(path: Path, seeds: Sequence[int]) -> "pd.DataFrame":
     """A row for each seed and question."""
+    import pandas as pd
+
     lesson = load_lesson(path)
     for seed in seeds:
         if seed not in SEED.stops:

@@ -1,12 +1,15 @@
 """A student's progress through one lesson, as the browser stores it, and the summary to hand in."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import msgspec
-import pandas as pd
 from msgspec import Struct
 
 from pgm_lab.course.lesson import Lesson
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 VERSION = 1
 
@@ -54,8 +57,10 @@ def status(lesson: Lesson, progress: Progress) -> tuple[float, str]:
     return 0.0, "Not started"
 
 
-def summary(student: str, lessons: Mapping[str, tuple[Lesson, Progress]]) -> pd.DataFrame:
+def summary(student: str, lessons: Mapping[str, tuple[Lesson, Progress]]) -> "pd.DataFrame":
     """A row for every question of every lesson."""
+    import pandas as pd
+
     results = {True: "right", False: "wrong", None: "to be marked"}
     rows = []
     for name, (lesson, progress) in lessons.items():

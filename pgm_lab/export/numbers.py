@@ -1,14 +1,14 @@
 """An experiment's numbers as CSV, with the unit in each column's name."""
 
 from pgm_core.records import Record
+from pgm_lab.running.logbook import Logbook
 from pgm_lab.units import Unit
-from pgm_lab.visit import Visit
 
 
-def tables(visit: Visit) -> dict[str, Record]:
+def tables(logbook: Logbook) -> dict[str, Record]:
     """The records that have numbers to give, by a name for their file."""
     named: dict[str, Record] = {}
-    for call, record in visit.records:
+    for call, record in logbook.entries:
         if isinstance(record, Record) and not any(record is other for other in named.values()):
             stem = call.experiment.__name__
             named[stem if stem not in named else f"{stem}_{sum(name.startswith(stem) for name in named) + 1}"] = record

@@ -5,16 +5,17 @@ import html
 import re
 from dataclasses import replace
 
-from pgm_lab.paths import ASSETS, PLOTLY_JS
-from pgm_lab.scene import Scene, encode
-from pgm_lab.visit import Visit
+from pgm_lab.bench import Bench
+from pgm_lab.export.encoding import encode
+from pgm_lab.paths import ASSETS, plotly_js
+from pgm_lab.scene import Scene
 
 
-def offline_page(scene: Scene, visit: Visit) -> bytes:
+def offline_page(scene: Scene, bench: Bench) -> bytes:
     """Only the main slider stays: every other control needs Python."""
     settings = [
-        f"{visit.labels[name]}: {text}"
-        for name, text in visit.used.items()
+        f"{bench.settings.read[name].label}: {text}"
+        for name, text in bench.settings.used.items()
         if text and name in ("network", "n_train", "prior", "seed")
     ]
     still = replace(scene, controls=[], tools=[], tabs=None, presenting=False, hint=" · ".join(settings))
@@ -24,9 +25,9 @@ def offline_page(scene: Scene, visit: Visit) -> bytes:
     parts = {
         "title": html.escape(scene.title),
         "style": (ASSETS / "stage" / "stage.css").read_text(encoding="utf-8"),
-        "plotly": PLOTLY_JS.read_text(encoding="utf-8").replace("</script", r"<\/script"),
+        "plotly": plotly_js().read_text(encoding="utf-8").replace("</script", r"<\/script"),
         "modules": encode({"imports": modules}).decode(),
-        "scene": encode(still.payload(visit)).decode().replace("<", r"\u003c"),  # no name can end the script
+        "scene": encode(still.payload(bench.settings)).decode().replace("<", r"\u003c"),  # no name can end the script
     }
     template = (ASSETS / "offline.html").read_text(encoding="utf-8")
     return re.sub(r"/\*(\w+)\*/", lambda slot: parts[slot[1]], template).encode()

@@ -5,24 +5,24 @@ from typing import Any
 
 import pgm_core as pgm
 from pgm_core.catalog.truths import built_in_network
+from pgm_lab.bench import Bench
 from pgm_lab.export.numbers import tables
-from pgm_lab.visit import Visit
 
 NETWORK_FILE = "truth.bif"
 DATA_FILE = "data.csv"
 
 
-def script(visit: Visit) -> str:
+def script(bench: Bench) -> str:
     """Every name and text in it is written by `repr`, so none can turn into code."""
     writer = _Writer()
-    names = {id(record): name for name, record in tables(visit).items()}
-    for call, record in visit.records:
+    names = {id(record): name for name, record in tables(bench.logbook).items()}
+    for call, record in bench.logbook.entries:
         if id(record) not in writer.known:
             writer.call(
                 names.get(id(record), call.experiment.__name__), call.experiment, call.args, call.kwargs, record
             )
-    unit = visit.unit
-    for name, record in tables(visit).items():
+    unit = bench.unit
+    for name, record in tables(bench.logbook).items():
         writer.lines += ["", f"frame = {name}.to_frame()"]
         if unit.name != "nats" and (columns := list(record.units)):
             writer.lines.append(f"frame[{columns!r}] /= math.log(2)  # from nats to bits")

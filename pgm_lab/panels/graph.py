@@ -11,6 +11,7 @@ from pgm_core.evaluation.graphs import ComparedEdge, EdgeJudge
 from pgm_core.models.equivalence import PDAG
 from pgm_lab.panels.layout import layered
 from pgm_lab.scene import Json
+from pgm_lab.settings.values import Changes
 
 KINDS = {
     "correct": "The truth has this edge too.",
@@ -35,7 +36,7 @@ class Node(NamedTuple):
 
     tones: Sequence[str] = ("",)  # selected, observed, target or hidden; for each step, or one for all
     tags: Sequence[str] = ("",)  # a state, shown after the name
-    changes: Mapping[str, str | None] | None = None
+    changes: Changes | None = None
 
 
 @dataclass(frozen=True)

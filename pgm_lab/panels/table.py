@@ -1,22 +1,27 @@
 """A table whose cells may hold bars, and which may change with the main slider."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
-
-from msgspec import Struct
+from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
 from pgm_lab.scene import Json
+from pgm_lab.settings.values import Changes
 
 
-class Cell(Struct, frozen=True, omit_defaults=True):  # a scene may hold thousands, and a Struct is quick to send
-    text: str
-    note: str = ""  # small print beside the text
-    bar: float | None = None  # from 0 to 1
-    tick: float | None = None  # where the truth lies on the bar's scale
-    role: str = ""  # colours the bar, or without one the text
-    tone: str = ""  # alarm, muted, strong or prose; for a button, on or off
-    changes: Mapping[str, str | None] | None = None  # makes the cell a button
+class CellOptions(TypedDict, total=False):
+    note: str  # small print beside the text
+    bar: float | None  # from 0 to 1
+    tick: float | None  # where the truth lies on the bar's scale
+    role: str  # colours the bar, or without one the text
+    tone: str  # alarm, muted, strong or prose; for a button, on or off
+    changes: Changes  # makes the cell a button
+
+
+class Cell(dict[str, Any]):
+    """A scene may hold thousands, so a cell is already what the browser gets."""
+
+    def __init__(self, text: str, **options: Unpack[CellOptions]) -> None:
+        super().__init__(options, text=text)
 
 
 class Sheet(NamedTuple):
@@ -35,7 +40,7 @@ class Table:
     sheets: Sequence[Sheet]
     sheet_at: Sequence[int] = ()  # for each step, if sheets are not one a step
     scale: str = ""
-    close: Mapping[str, str | None] | None = None  # the settings that its close button changes
+    close: Changes | None = None  # the settings that its close button changes
     height: float = 1  # 0 fits the content
     roomy: bool = False  # large type, for a few rows
     secret: bool = True  # hidden until the class has guessed

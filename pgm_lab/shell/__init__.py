@@ -1,1 +1,1 @@
-"""Everything that knows Streamlit: the visitor's state, the sidebar's widgets and the stage's mount."""
+"""The only code that knows Streamlit. It draws the controller's screens, forwards events, and decides nothing."""

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from streamlit.components.v2.types import ComponentRenderer
 
-from pgm_lab.paths import ASSETS, PLOTLY_JS
+from pgm_lab.paths import ASSETS, plotly_js
 
 
 @cache
@@ -32,7 +32,7 @@ def routes() -> list[Route]:
         packed = gzip.compress(path.read_bytes(), compresslevel=6)  # once, where Streamlit would for every visitor
         return Route(f"{prefix()}/{path.name}", lambda _: Response(packed, media_type=kind, headers=headers))
 
-    return [route(path) for path in [PLOTLY_JS, *(ASSETS / "stage").iterdir()]]
+    return [route(path) for path in [plotly_js(), *(ASSETS / "stage").iterdir()]]
 
 
 @cache

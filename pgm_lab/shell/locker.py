@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from cachetools import TTLCache
 
-from pgm_lab.visit import Uploads
+from pgm_lab.uploads import Uploads
 
 COOKIE = "pgm_lab_locker"
 HOURS = 3

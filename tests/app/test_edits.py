@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgm_core as pgm
-from pgm_lab.views.edits import EDITS, Drawing
+from pgm_lab.labs.build.edits import EDITS, Drawing
 
 STATES = dict.fromkeys("ABCDE", ("0", "1"))
 

@@ -2,10 +2,11 @@
 
 import csv
 import io
-import itertools
 import json
 import math
+import re
 import runpy
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pandas as pd
@@ -14,60 +15,39 @@ import pytest
 
 import pgm_core as pgm
 from pgm_core.formats.export import table_bytes
+from pgm_lab.bench import Bench
+from pgm_lab.controller.room import for_the_room
+from pgm_lab.export.encoding import encode
 from pgm_lab.export.numbers import csv_with_units, tables
 from pgm_lab.export.script import script
-from pgm_lab.scene import encode
-from pgm_lab.settings import Choice, Number, Switch
-from pgm_lab.views import own_data
-from pgm_lab.views.index import LABS
-from pgm_lab.views.teaching import for_the_room
-from pgm_lab.visit import Uploads, Visit
+from pgm_lab.labs import labs_by_address
+from pgm_lab.running.logbook import Logbook
+from pgm_lab.settings.kinds import Choice, Number, Switch
+from pgm_lab.settings.values import Settings
+from pgm_lab.uploads import Uploads
+from tests.student import awkward_network, every_part
 
-VIEWS = {**LABS, "your-data": own_data.scene}
-PARTS = [
-    "overfitting",
-    "overfitting loss=zero_one_loss",
-    "priors",
-    "sample-size",
-    "sample-size sizes_part=map",
-    "sample-size sizes_part=priors",
-    "model-selection",
-    "model-selection selection_part=optimism",
-    "model-selection selection_part=optimism candidates=refits",
-    "discovery",
-    "discovery discovery_part=penalty",
-    "discovery discovery_part=recovery methods=hill_climb,chow_liu",
-    "build edits=0-1,1-2,2-0",
-    "classification",
-    "classification classification_part=complexity",
-    "classification classification_part=sizes",
-    "classification classification_part=sharpen",
-    "segmentation",
-    "worksheet",
-    "your-data",
-    "your-data data_part=graph",
-    "your-data data_part=predict",
+VARIANTS = [
+    "overfitting?loss=zero_one_loss",
+    "model-selection?selection_part=optimism&candidates=refits",
+    "build?edits=0-1,1-2,2-0",
 ]
-AWKWARD = ["<b>x</b>", "$a$", "[a](b)", "=1+1", 'it\'s, "so"']
-
-
-class Recording(Visit):
-    """Notes every setting that the view reads."""
-
-    def __getitem__(self, setting):
-        self.__dict__.setdefault("settings", {})[setting.name] = setting
-        return super().__getitem__(setting)
+NEEDS_A_FILE = "your-data?data_part=preview"
+PARTS = [part for part in every_part() if part not in (NEEDS_A_FILE, "your-network")] + VARIANTS
+QUICKER = {"methods": "hill_climb,chow_liu"}  # order search on Alarm takes seconds
+WITH_A_TRUTH = [part for part in PARTS if not part.startswith(("your-data", "worksheet", "segmentation"))]
 
 
 def draw(part, uploads=None, **more):
-    name, *pairs = part.split()
-    visit = Recording(dict(pair.split("=") for pair in pairs) | more, with_extras=False, uploads=uploads or Uploads())
-    scene = for_the_room(VIEWS[name], visit)
-    payload = json.loads(encode(scene.payload(visit)))
+    address, _, query = part.partition("?")
+    settings = Settings(QUICKER | dict(parse_qsl(query)) | more)
+    bench = Bench(settings, Logbook(with_extras=False), uploads or Uploads())
+    scene, bench = for_the_room(labs_by_address()[address], bench)
+    payload = json.loads(encode(scene.payload(settings)))
     n_steps = len(payload["scrubber"]["values"]) if scene.scrubber else 1
     assert len(scene.verdicts) in (1, n_steps)
-    assert not any("nan" in verdict.split() or "– " + visit.unit.name in verdict for verdict in scene.verdicts)
-    return scene, visit, payload
+    assert not any("nan" in verdict.split() or "– " + bench.unit.name in verdict for verdict in scene.verdicts)
+    return scene, bench, payload
 
 
 def ends(setting):
@@ -83,14 +63,20 @@ def ends(setting):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_each_setting_at_both_ends_with_the_smallest_truth(part):
-    for name, setting in draw(part, network="cancer")[1].settings.items():
+    for name, setting in draw(part, network="cancer")[1].settings.read.items():
         for text in ends(setting):
-            assert not draw(part, **{"network": "cancer", name: text})[1].rejected, (name, text)
+            assert not draw(part, **{"network": "cancer", name: text})[1].settings.rejected, (name, text)
 
 
-@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("part", [part for part in PARTS if not part.startswith(("your-data", "worksheet"))])
 def test_the_largest_truth_with_the_fewest_rows_and_no_prior(part):
-    _, _, payload = draw(part, network="alarm", n_train="5", n_validation="5", prior="0")
+    read = draw(part, network="cancer")[1].settings.read
+    sizes = [
+        each for each in read.values() if isinstance(each, Number) and re.search("samples|[Rr]ows|g images", each.label)
+    ]
+    fewest = {setting.name: setting.text(setting.stops[0]) for setting in sizes}
+    _, bench, payload = draw(part, network="alarm", prior="0", **fewest)
+    assert fewest and fewest.items() <= bench.settings.used.items()
     for panel in (panel for column in payload["columns"] for panel in column["panels"] if panel["kind"] == "plot"):
         assert all(map(math.isfinite, go.Figure(panel["figure"]).layout.yaxis.range))
 
@@ -109,22 +95,17 @@ def test_presenter_mode_gives_nothing_away(part):
     }
 
 
-def awkward_network():
-    chain = {name: (AWKWARD[:2], [before], [[0.8, 0.2], [0.3, 0.7]]) for before, name in itertools.pairwise(AWKWARD)}
-    return pgm.Network.from_tables({AWKWARD[0]: (AWKWARD[:2], [], [0.5, 0.5]), **chain})
-
-
 @pytest.mark.parametrize("network", ["random", "own"])
 @pytest.mark.parametrize("part", [part for part in PARTS if part != "worksheet"])  # it shows every number itself
 def test_the_script_reproduces_the_downloaded_numbers(part, network, tmp_path, monkeypatch):
-    scene, visit, _ = draw(part, Uploads(awkward_network()), network=network, n_variables="5", seed="3")
+    scene, bench, _ = draw(part, Uploads(awkward_network()), network=network, n_variables="5", seed="3")
     monkeypatch.chdir(tmp_path)
     pgm.save_network(awkward_network(), "truth.bif")
-    (tmp_path / "experiment.py").write_text(script(visit), encoding="utf-8")
+    (tmp_path / "experiment.py").write_text(script(bench), encoding="utf-8")
     runpy.run_path("experiment.py")
-    assert tables(visit)
-    for name, record in tables(visit).items():
-        downloaded = pd.read_csv(io.BytesIO(csv_with_units(record, visit.unit))).select_dtypes("number")
+    assert tables(bench.logbook)
+    for name, record in tables(bench.logbook).items():
+        downloaded = pd.read_csv(io.BytesIO(csv_with_units(record, bench.unit))).select_dtypes("number")
         assert np.allclose(pd.read_csv(f"{name}.csv").select_dtypes("number"), downloaded, equal_nan=True)
     for rows in scene.samples.values():
         (tmp_path / "rows.csv").write_bytes(table_bytes(rows()))
@@ -133,12 +114,12 @@ def test_the_script_reproduces_the_downloaded_numbers(part, network, tmp_path, m
 
 
 def test_exported_columns_carry_their_unit():
-    _, visit, _ = draw("overfitting loss=hamming_loss")
+    _, bench, _ = draw("overfitting?loss=hamming_loss")
     curve, prediction = (
-        list(csv.DictReader(io.StringIO(csv_with_units(r, visit.unit).decode("utf-8-sig"))))
-        for r in tables(visit).values()
+        list(csv.DictReader(io.StringIO(csv_with_units(r, bench.unit).decode("utf-8-sig"))))
+        for r in tables(bench.logbook).values()
     )
-    assert float(curve[0]["kl (bits)"]) == pytest.approx(tables(visit)["complexity_curve"].kl[0] / math.log(2))
+    assert float(curve[0]["kl (bits)"]) == pytest.approx(tables(bench.logbook)["complexity_curve"].kl[0] / math.log(2))
     assert {"true_hamming_loss", "true_conditional_log_likelihood (bits)"} <= set(prediction[0])
 
 
@@ -147,14 +128,12 @@ def test_a_network_too_large_for_a_lab_is_cut_down_with_a_note():
     assert "It uses the top 80" in scene.notes[0]
 
 
-@pytest.mark.parametrize("part", [part for part in PARTS if not part.startswith(("your", "work", "segm"))])
+@pytest.mark.parametrize("part", WITH_A_TRUTH)
 @pytest.mark.parametrize(
     "definitions",
     [{"A": (["a"], [], [1])}, {"A": (["a", "b"], [], [1, 0]), "B": (["a", "b"], [], [0.5, 0.5])}],
     ids=["one state", "no edges"],
 )
-def test_a_degenerate_network_is_drawn_or_refused_with_a_message(part, definitions):
-    try:
-        assert draw(part, Uploads(pgm.Network.from_tables(definitions)), network="own")[0].columns
-    except pgm.InputError as refusal:
-        assert "Choose" in str(refusal) or "Use" in str(refusal) or "Give" in str(refusal)
+def test_a_degenerate_network_is_drawn(part, definitions):
+    scene, _, _ = draw(part, Uploads(pgm.Network.from_tables(definitions)), network="own")
+    assert scene.columns and all(scene.verdicts)

@@ -14,9 +14,11 @@ from pgm_core.catalog.greenhouse import CANDIDATES, greenhouse_network
 from pgm_core.catalog.street import LABELS, PIXELS, STREET_GRAPHS
 from pgm_core.experiments.replicates import replicate_seeds
 from pgm_lab.course.lesson import lesson_files, load_lesson
-from pgm_lab.course.marking import facts_for, is_right, mark
+from pgm_lab.course.marking import is_right, mark
+from pgm_lab.course.steps import facts_for
 from pgm_lab.course.templates import evaluate
-from pgm_lab.views import hypotheses, priors
+from pgm_lab.labs.priors import view as priors
+from pgm_lab.lesson_views import all_graphs
 from tests.brute_force import joint
 
 SEEDS = (0, 1, 7)
@@ -70,7 +72,7 @@ def prior_kls(n_rows, seed):
 
 def ranking(trio, n_rows, seed, price):
     """The winner's number of edges, and how many other graphs tie with the true one."""
-    true_dag = hypotheses.TRIOS[trio]
+    true_dag = all_graphs.TRIOS[trio]
     data, scores = sample(n_rows, seed).select(true_dag.variables), {}
     for choice in itertools.product(*([None, pair, pair[::-1]] for pair in itertools.combinations(data.variables, 2))):
         edges = list(filter(None, choice))

@@ -8,7 +8,8 @@ import pytest
 from pytest import approx
 
 import pgm_core as pgm
-from pgm_lab.course.marking import facts_for, is_right
+from pgm_lab.course.marking import is_right
+from pgm_lab.course.steps import facts_for
 from tests.app.test_lesson_answers import COMMUTE, LESSONS, QUESTIONS
 
 SEEDS = range(10)

@@ -1,6 +1,8 @@
 import csv
+import inspect
 import io
 import re
+import sys
 
 import pytest
 
@@ -10,11 +12,12 @@ from pgm_lab.course import marking
 from pgm_lab.course.glossary import glossary
 from pgm_lab.course.lesson import lesson_files, load_lesson
 from pgm_lab.course.progress import Answer, Progress, read_progress, summary
+from pgm_lab.course.source_code import find_function, source_code
+from pgm_lab.course.steps import facts_for, step_scene
 from pgm_lab.course.templates import fill
-from pgm_lab.paths import OWN_LESSONS
-from tests.driving import ROOT
+from pgm_lab.paths import OWN_LESSONS, SITE
 
-EXAMPLE = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8"), re.S)[1]
+EXAMPLE = re.search(r"```toml\n(.*?)```", (SITE / "docs" / "lessons.md").read_text(encoding="utf-8"), re.S)[1]
 STORED_BY_VERSION_1 = (
     '{"version":1,"at":"zero","seed":4,"finished":false,"answers":{"codes":{"given":"Also 2.","seed":4,"right":false}}}'
 )
@@ -27,7 +30,7 @@ def test_a_lesson_has_its_parts_and_no_wall_of_text(number):
     assert lesson.steps[-1].lab
     assert sum(step.id.startswith("check-") and bool(step.question) for step in lesson.steps) in (2, 3)
     for step in lesson.steps:
-        facts = marking.facts_for(lesson, step, 0)
+        facts = facts_for(lesson, step, 0)
         words = re.sub(r"\$\$.*?\$\$", "", fill(step.text + " " + step.explain, facts), flags=re.S).split()
         assert step.view and len(words) <= 120
 
@@ -106,3 +109,19 @@ def test_each_term_of_the_glossary_is_taught_in_its_lesson():
     for term in glossary().term:
         text = lesson_files()[f"lesson-{term.lesson}"].read_text(encoding="utf-8").lower().replace("-", " ")
         assert re.split(r" and | \(", term.name.lower().replace("-", " "))[0] in text, term.name
+
+
+@pytest.mark.parametrize("number", range(1, 13))
+def test_the_code_that_a_step_shows_is_short_plain_and_runs_behind_its_picture(number):
+    lesson = load_lesson(lesson_files()[f"lesson-{number}"])
+    for step in filter(lambda step: step.code, lesson.steps):
+        shown = source_code(step.functions)
+        assert 5 <= len(shown.splitlines()) <= 25
+        assert not re.search(r"check_|checks_|raise |>>|<<|imaginary|ticket", shown)
+        ran = set()
+        sys.setprofile(lambda frame, *_: ran.add(frame.f_code))  # noqa: B023
+        try:
+            step_scene(lesson, step, {"seed": str(9000 + lesson.steps.index(step) + 100 * number)}, answered=True)
+        finally:
+            sys.setprofile(None)
+        assert {inspect.unwrap(find_function(name)).__code__ for name in step.functions} <= ran

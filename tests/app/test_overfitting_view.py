@@ -1,4 +1,3 @@
-import json
 import math
 
 import plotly.graph_objects as go
@@ -6,14 +5,13 @@ import pytest
 from hypothesis import given
 
 import pgm_core as pgm
-from pgm_lab.controls import N_TRAIN, N_VALIDATION, PRIOR
+from pgm_lab.labs.overfitting import view as overfitting
 from pgm_lab.panels.layout import layered
-from pgm_lab.scene import encode
+from pgm_lab.parts.truth import NETWORK
+from pgm_lab.settings.shared import N_TRAIN, N_VALIDATION, PRIOR
 from pgm_lab.units import UNITS, number
-from pgm_lab.views import overfitting
-from pgm_lab.views.truth import NETWORK
-from pgm_lab.visit import Visit
 from tests.brute_force import networks
+from tests.student import Student
 
 
 def test_the_default_shows_a_deep_u_for_at_least_95_of_100_seeds():
@@ -34,9 +32,7 @@ def test_the_verdict_follows_the_numbers():
 
 @pytest.mark.parametrize("settings", [{}, {"prior": "0", "replicates": "1", "axis": "parameters", "variable": "Late"}])
 def test_figures_are_valid_plotly(settings):
-    visit = Visit(settings)
-    payload = json.loads(encode(overfitting.scene(visit).payload(visit)))
-    for panel in payload["columns"][0]["panels"]:
+    for panel in Student().set(**settings).stage["columns"][0]["panels"]:
         assert go.Figure(panel["figure"]).data
 
 

@@ -5,15 +5,26 @@ from functools import partial
 import pytest
 
 import pgm_core as pgm
-from pgm_lab import runner, worker
-from pgm_lab.runner import Call
-from pgm_lab.visit import Visit
+from pgm_lab.bench import Bench
+from pgm_lab.running import runner
+from pgm_lab.running.calls import Call
+from pgm_lab.running.costs import is_long
+from pgm_lab.running.logbook import Logbook
+from pgm_lab.settings.values import Settings
+from pgm_lab.shell import worker
+
+SERVER = worker.SharedServer(lambda share: None)
+
+
+def process_id(n_rows):
+    return os.getpid()
 
 
 def test_the_cache_is_keyed_by_content():
     first, same, other = (pgm.random_network(rng=seed) for seed in (1, 1, 2))
     curves = [
-        Visit({}).run(pgm.complexity_curve, truth, n_train=20, n_validation=20, rng=0) for truth in (first, same, other)
+        Bench(Settings({})).run(pgm.complexity_curve, truth, n_train=20, n_validation=20, rng=0)
+        for truth in (first, same, other)
     ]
     assert curves[0] is curves[1] is not curves[2]
 
@@ -27,7 +38,8 @@ def test_the_cache_is_bounded_by_size():
 
 
 def test_long_work_runs_in_another_process():
-    assert runner.run(Call(os.getpid, (), {}), lambda share: None, long=True) != os.getpid()
+    assert runner.run(Call(process_id, (), {"n_rows": 10**6}), SERVER) != os.getpid()
+    assert runner.run(Call(process_id, (), {"n_rows": 10}), SERVER) == os.getpid()
 
 
 def test_all_visitors_share_one_worker_which_is_replaced_if_it_dies():
@@ -51,13 +63,30 @@ def test_work_is_dropped_when_its_visitor_moves_on():
 
     call = Call(pgm.complexity_replicates, (pgm.load_network("alarm"), 100, 100), {"n_replicates": 100_000})
     with pytest.raises(MovedOn):
-        runner.run(call, progress)
+        runner.run(call, worker.SharedServer(progress))
     assert not runner.is_cached(call)
 
 
 def test_postponed_work_gives_the_same_record_as_work_done_here():
-    visit, truth = Visit({}, progress=lambda share: None), pgm.load_network("asia")
-    assert visit.later(pgm.complexity_replicates, truth, 30, 30, n_replicates=3, rng=7) is None
-    runner.run(*visit.postponed, visit.progress)
-    record = visit.later(pgm.complexity_replicates, truth, 30, 30, n_replicates=3, rng=7)
+    bench, truth = Bench(Settings({}), Logbook(SERVER)), pgm.load_network("asia")
+    assert bench.later(pgm.complexity_replicates, truth, 30, 30, n_replicates=3, rng=7) is None
+    runner.run(*bench.logbook.postponed, SERVER)
+    record = bench.later(pgm.complexity_replicates, truth, 30, 30, n_replicates=3, rng=7)
     assert record.to_frame().equals(pgm.complexity_replicates(truth, 30, 30, n_replicates=3, rng=7).to_frame())
+
+
+@pytest.mark.parametrize(
+    ("experiment", "network", "options", "long"),
+    [
+        (pgm.complexity_curve, "commute", {"n_train": 100, "n_validation": 1000}, False),
+        (pgm.complexity_curve, "commute", {"n_train": 50_000, "n_validation": 1000}, True),
+        (pgm.search_replay, "sachs", {"n_train": 1000}, False),
+        (pgm.search_replay, "sachs", {"n_train": 1000, "method": "exact"}, True),
+        (pgm.selection_trial, "commute", {"n_train": 100}, False),
+        (pgm.selection_trial, "commute", {"n_train": 100, "rules": pgm.Rules(n_splits=10)}, True),
+        (pgm.penalty_path, "commute", {"n_train": 1000}, True),
+        (pgm.segment_street, None, {}, True),
+    ],
+)
+def test_the_cost_follows_the_sizes_the_method_and_the_folds(experiment, network, options, long):
+    assert is_long(Call(experiment, (pgm.load_network(network),) if network else (), options)) == long

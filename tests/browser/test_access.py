@@ -24,6 +24,7 @@ PAGES = [
 ]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_no_serious_fault_in_what_we_draw(visitor, theme):
     lab = visitor(color_scheme=theme, reduced_motion="reduce")
@@ -42,6 +43,7 @@ def test_axe_finds_no_serious_fault_in_what_we_draw(visitor, theme):
         )
 
 
+@pytest.mark.exhaustive
 def test_every_lab_fits_a_phone(visitor):
     lab = visitor(**PHONE)
     for link in PAGES:

@@ -26,6 +26,7 @@ def assert_formulas_are_typeset(lab):
     assert not re.search(r"\$|\\[a-z]|<<|\*\*", plain)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", lesson_files())
 def test_a_lesson_can_be_walked_to_its_end(lab, name):
     lesson = load_lesson(lesson_files()[name])
@@ -73,9 +74,10 @@ def test_dragging_a_bar_reshapes_the_model_and_the_numbers_in_the_text(lab):
 
 def test_show_the_code_unfolds_the_real_source(lab):
     lab.open("lesson-6").page.get_by_text("Show the code").click()
-    expect(words(lab)).to_contain_text("def greedy_path(")
+    expect(lab.page.get_by_role("dialog")).to_contain_text("def greedy_path(")
 
 
+@pytest.mark.exhaustive
 def test_progress_survives_a_reload_and_a_restart_and_can_be_handed_in_and_reset(visitor):
     with Server() as server:
         lab = visitor(server.url).open("lesson-1").press("Next").press("Not at all.").press("Next")
@@ -113,12 +115,14 @@ def test_two_tabs_keep_their_places_and_each_others_answers(lab):
     assert set(lab.page.evaluate("JSON.parse(localStorage['pgm-lab:lesson-1']).answers")) == {"iid", "ten-rows"}
 
 
+@pytest.mark.exhaustive
 def test_progress_from_a_later_release_is_never_overwritten(lab):
     lab.open("glossary").page.evaluate("localStorage['pgm-lab:lesson-1'] = '{\"version\": 99}'")
     expect(lab.open("lesson-1").press("Next").page.get_by_test_id("stMain")).to_contain_text("It is kept as it is")
     assert lab.page.evaluate("localStorage['pgm-lab:lesson-1']") == '{"version": 99}'
 
 
+@pytest.mark.exhaustive
 def test_a_broken_lesson_file_harms_only_its_own_page(visitor, tmp_path):
     (tmp_path / "mine.toml").write_text('title = "Mine"\nquestion = 3\n')
     with Server(sys.executable, "-m", "pgm_lab", "--no-browser", "--port={port}", "--lessons", tmp_path) as server:

@@ -29,28 +29,11 @@ def test_an_edge_that_no_data_can_orient_is_no_mistake(lab):
     expect(lab.panel("truth").locator(f"{SHOWN}:not(:has(.head))")).to_have_count(0)
 
 
-def test_hill_climbing_gets_stuck_on_alarm_and_exact_search_declines(lab):
-    expect(lab.open("discovery?network=alarm&n_train=10000").verdict).to_contain_text("The search got stuck")
-    assert not lab.overlaps(".node rect")
-    lab.page.get_by_label("Method", exact=True).select_option("Exact")
-    expect(lab.notes).to_contain_text("16")
-    lab.page.get_by_label("Method", exact=True).select_option("PC")
-    expect(lab.verdict).to_contain_text("The tests erred")
-
-
 def test_confidence_is_thickness_and_a_hidden_cause_leaves_an_edge(lab):
     lab.open("discovery?confidence=1&hidden=Rain&n_train=5000")
     expect(lab.verdict).to_contain_text(re.compile("With Rain hidden.*(Umbrella–Traffic|Traffic–Umbrella)"))
     expect(lab.panel("kl")).to_have_count(0)
     expect(lab.panel("graph").locator(f"{SHOWN}.spurious").first).to_contain_text("% of resamples")
-
-
-def test_the_penalty_runs_from_dense_to_empty_and_recovery_improves(lab):
-    lab.open("discovery?n_train=200").press("Penalty")
-    expect(lab.slide("Penalty", 0).verdict).to_contain_text("Too lenient")
-    expect(lab.slide("Penalty", 1).verdict).to_contain_text("keeps 0 edges")
-    few = lab.press("Recovery").slide("Training samples", 0).number("shd-order")
-    assert lab.slide("Training samples", 1).number("shd-order") < few / 3
 
 
 def test_a_graph_is_drawn_by_mouse_and_keyboard_and_kept_in_the_link(lab, visitor):

@@ -73,6 +73,7 @@ def test_a_shared_link_opens_the_same_view_with_the_chosen_controls(lab, visitor
     expect(other.page.get_by_role("button", name="New sample")).to_have_count(0)
 
 
+@pytest.mark.exhaustive
 def test_the_offline_page_scrubs_and_plays_with_the_server_stopped(visitor, tmp_path):
     with Server() as server:
         lab = visitor(server.url).open("?variable=Late&step=24")
@@ -89,12 +90,14 @@ def test_the_offline_page_scrubs_and_plays_with_the_server_stopped(visitor, tmp_
     assert all(url.startswith(("file:", "data:")) for url in offline.requests)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("link", BEATS)
 def test_each_beat_of_the_lecture_opens_in_presenter_mode(lab, link):
     expect(lab.open(link.removeprefix("./")).page.locator(".presenting .panel").first).to_be_visible()
     expect(lab.notes).to_be_hidden()
 
 
+@pytest.mark.exhaustive
 def test_the_page_comes_back_on_the_same_experiment_after_a_restart(visitor):
     with Server() as server:
         lab = (
@@ -142,6 +145,7 @@ def test_long_work_shows_progress_and_is_dropped_when_the_student_moves_on(lab):
     expect(lab.settle().panel("kl").locator(".js-fill")).to_have_count(1)
 
 
+@pytest.mark.exhaustive
 def test_the_documented_nginx_set_up_carries_websockets_a_prefix_and_uploads(visitor, tmp_path, need):
     nginx = need("nginx")
     site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "deployment.md").read_text(encoding="utf-8"), re.S)[1]
@@ -173,8 +177,9 @@ def test_the_documented_nginx_set_up_carries_websockets_a_prefix_and_uploads(vis
     assert len(served) == len(dict(served)) >= 3  # each browser stayed with one process
 
 
+@pytest.mark.exhaustive
 def test_a_fault_shows_no_traceback_and_no_path(visitor, tmp_path):
-    faulty = "import pgm_lab.cli, pgm_lab.views.overfitting as view; view.verdict = None; pgm_lab.cli.main()"
+    faulty = "import pgm_lab.cli, pgm_lab.labs.overfitting.view as view; view.verdict = None; pgm_lab.cli.main()"
     with Server(sys.executable, "-c", faulty, "--no-browser", "--port={port}") as server:
         page = visitor(server.url).page
         page.goto(server.url)

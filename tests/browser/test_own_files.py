@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from pytest import approx
 
 import pgm_core as pgm
-from tests.app.test_every_view import AWKWARD, awkward_network
 from tests.driving import Server
+from tests.student import AWKWARD, awkward_network
 
 
 @pytest.fixture
@@ -79,6 +79,7 @@ def test_an_uploaded_network_is_one_visitors_truth_and_its_names_stay_text(lab, 
     expect(lab.panel("table")).to_contain_text("Table of $a$")
 
 
+@pytest.mark.exhaustive
 def test_after_a_restart_the_page_asks_for_the_file_again(visitor, messy_table):
     with Server() as server:
         lab = visitor(server.url).open("your-data").upload(messy_table).press("Curves")

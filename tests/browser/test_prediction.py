@@ -1,7 +1,5 @@
 """The Classification and Segmentation labs, and prediction losses on the home page."""
 
-import re
-
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -26,12 +24,6 @@ def test_toggling_words_changes_the_posterior_and_the_label(lab):
     expect(lab.verdict).to_contain_text(
         f"Topic = travel, with probability {pgm.query(truth, ['Topic'], evidence=evidence)['travel']:.1%}"
     )
-
-
-def test_evidence_is_clicked_on_any_truth_and_impossible_evidence_is_named(lab):
-    lab.open("classification?network=asia").press("tub").press("either").press("either = yes")
-    expect(lab.verdict).to_contain_text(re.compile("No answer.*either.*no"))
-    expect(lab.press("Observe nothing").verdict).to_contain_text("bronc = no, with probability 55.0%")
 
 
 def test_complexity_sample_size_and_sharpening(lab):

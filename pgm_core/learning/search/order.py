@@ -25,7 +25,7 @@ WORK_PER_VARIABLE = 10_000  # in cells counted; a score that wants dense graphs 
 MOST_WORK = 2_000_000
 
 
-class Choice(NamedTuple):
+class ChosenParents(NamedTuple):
     """The parents that a variable picks from those before it."""
 
     score: float
@@ -74,10 +74,10 @@ class ParentChooser:
         self._helpful = cache(self._rank_additions)
         self._shrunk = cache(self._shrink)
 
-    def choose(self, child: int, earlier: int) -> Choice:
+    def choose(self, child: int, earlier: int) -> ChosenParents:
         parents = considered = self.space.required[child]
         if parents & ~earlier:
-            return Choice(-math.inf, parents, considered)
+            return ChosenParents(-math.inf, parents, considered)
         while True:
             for candidate in self._helpful(child, parents):
                 considered |= candidate
@@ -85,7 +85,7 @@ class ParentChooser:
                     parents |= candidate
                     break
             else:
-                return Choice(*self._shrunk(child, parents), considered)
+                return ChosenParents(*self._shrunk(child, parents), considered)
 
     def is_exhausted(self) -> bool:
         return self.space.cells_counted > min(WORK_PER_VARIABLE * len(self.space.names), MOST_WORK)
@@ -111,7 +111,7 @@ class Order:
     def __init__(self, chooser: ParentChooser, sequence: list[int]) -> None:
         self.chooser = chooser
         self.sequence: list[int] = []
-        self.choices: dict[int, Choice] = {}
+        self.choices: dict[int, ChosenParents] = {}
         self._placed = 0
         for variable in sequence:
             self._append(variable)
@@ -153,7 +153,9 @@ class Order:
         self.choices.update(best_choices)
         return best_place != start
 
-    def _slide(self, variable: int, earlier: int, places: range) -> Iterator[tuple[float, int, dict[int, Choice]]]:
+    def _slide(
+        self, variable: int, earlier: int, places: range
+    ) -> Iterator[tuple[float, int, dict[int, ChosenParents]]]:
         """Pass one neighbour after another. Yield the gain so far, and the new choices, wherever they change."""
         choose, itself = self.chooser.choose, 1 << variable
         own, gain, changed = self.choices[variable], 0.0, {}

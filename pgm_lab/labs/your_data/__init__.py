@@ -1,0 +1,66 @@
+"""The Your-data lab: the same experiments on a table, with no truth to compare with."""
+
+from functools import partial
+
+from pgm_core.catalog.coronary import CREDIT
+from pgm_core.formats.kinds import SEPARATORS, TABLE_SUFFIXES
+from pgm_lab.bench import Bench
+from pgm_lab.lab import Lab, Part, Tabs
+from pgm_lab.labs.your_data import views
+from pgm_lab.labs.your_data.rows import TABLE, TEST_SHARE, chosen_rows, on_split, preview_of_upload
+from pgm_lab.markdown import as_text
+from pgm_lab.parts.methods import HELD_OUT, N_FOLDS
+from pgm_lab.parts.path import AXIS
+from pgm_lab.parts.truth import OWN
+from pgm_lab.settings.kinds import Choice
+from pgm_lab.settings.shared import PRIOR, SEED, UNIT
+from pgm_lab.sidebar import Adoption, Caption, Entry, Folded, Item, Uploader
+
+
+def _uploader(bench: Bench) -> list[Item]:
+    table, reading = bench.uploads.table, None
+    if table and len(table.sheets) > 1:
+        reading = Choice(
+            "sheet", "Sheet", "Which sheet to read.", table.sheet or "", {name: name for name in table.sheets}
+        )
+    elif table and table.separator:
+        reading = Choice("separator", "Separator", "What stands between cells.", table.separator, SEPARATORS)
+    return [Uploader("table", f"A file that ends in {', '.join(TABLE_SUFFIXES)}, with one observation a row.", reading)]
+
+
+def _credit(bench: Bench) -> list[Item]:
+    if bench[TABLE] == OWN:
+        return [Caption(as_text(bench.uploads.table.file_name))] if bench.uploads.table else []
+    return [Caption(f"Six risk factors for heart disease in 1,841 men. *{CREDIT}*")]
+
+
+def _adoption(bench: Bench) -> list[Item]:
+    help = "The other labs will then sample from it." + " It replaces your present network." * bool(
+        bench.uploads.network
+    )
+    return (
+        [Adoption("Make this model the truth", help, "Learned from your data", "overfitting")]
+        if chosen_rows(bench)
+        else []
+    )
+
+
+SIDEBAR: list[Entry] = [_uploader, TABLE, _credit, Folded([TEST_SHARE, HELD_OUT, N_FOLDS, PRIOR, AXIS, UNIT, SEED])]
+
+LAB = Lab(
+    "Your data",
+    "your-data",
+    rank=9,
+    takes_uploads=True,
+    content=Tabs(
+        "data_part",
+        "Check the reading, choose a model, look at its graph, or predict a column.",
+        default="curves",
+        parts={
+            "preview": Part(preview_of_upload, SIDEBAR, title="Preview", is_offered=lambda bench: bench[TABLE] == OWN),
+            "curves": Part(partial(on_split, views.curves), [*SIDEBAR, _adoption], title="Curves"),
+            "graph": Part(partial(on_split, views.graph), [*SIDEBAR, _adoption], title="Graph"),
+            "predict": Part(partial(on_split, views.predict), [*SIDEBAR, _adoption], title="Predict"),
+        },
+    ),
+)

@@ -1,0 +1,1 @@
+"""Settings: their kinds, those that several labs share, and a visitor's values."""

@@ -1,1 +1,0 @@
-"""Views: each reads settings, runs experiments and returns a scene. None of them knows Streamlit."""
