@@ -42,11 +42,11 @@ class Student:
         self.listener.cancel()
         await self.socket.close()
 
-    async def change_slowly(self, seconds: float) -> None:
+    async def change_slowly(self, seconds: float, *, by_seed: bool = False) -> None:
         end = time.monotonic() + seconds
         await asyncio.sleep(self.random.uniform(0, PAUSE))
         while time.monotonic() < end:
-            self.waits.append(await self.change())
+            self.waits.append(await self.change({"seed": str(self.random.randrange(2**32))} if by_seed else None))
             await asyncio.sleep(max(0, PAUSE - self.waits[-1]))
 
     async def drag(self, seconds: float) -> None:
@@ -70,7 +70,9 @@ class Student:
         widget = message.rerun_script.widget_states.widgets.add()
         self.sent += 1
         if self.stage:
-            event = {"number": self.sent, "changes": changes or {"n_train": str(self.random.choice(SIZES))}}
+            wanted = changes or {"n_train": str(self.random.choice(SIZES))}
+            aim = {"place": self.page or "overfitting", "subject": {}}
+            event = {"actions": [{"number": self.sent, "changes": wanted, "aim": aim}]}
             stage_only = not changes and self.answered.is_set()  # as in the browser, overtaking reruns the page
             message.rerun_script.fragment_id = self.fragment if stage_only else ""
             widget.id, widget.json_trigger_value = (

@@ -47,6 +47,10 @@ class Bench:
         """Like `run`, for a slow extra: the page is drawn first with None, and again when the result is ready."""
         return self.logbook.run_extra(Call(experiment, args, kwargs))
 
+    def name_download(self, record: object, name: str) -> None:
+        """A record's file is named after its experiment, which is not enough if a screen runs that twice."""
+        self.logbook.file_names[id(record)] = name
+
     def remembered(self, work: Callable[..., Result], *args: Any) -> Result:
         """A costly step of the presentation. It is no part of the experiment."""
         return runner.run(Call(work, args, {}), self.logbook.scheduler)

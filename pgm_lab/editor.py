@@ -1,10 +1,13 @@
 """A network to look at and, if it is the visitor's own, to edit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 import pgm_core as pgm
+from pgm_core.arrays import Floats, as_rows
 from pgm_core.models.variables import known_variables
 from pgm_lab.settings.kinds import Choice
 from pgm_lab.sidebar import Adoption
@@ -18,6 +21,18 @@ class NetworkEditor:
     choice: Choice
     variable: str
     copy: Adoption | None  # a built-in network cannot be edited, only copied
+    drafts: Mapping[str, Floats]  # tables that are typed but not saved
+    can_undo: bool
+
+    @property
+    def rows(self) -> Floats:
+        """The variable's table as the visitor last saw it."""
+        return self.drafts.get(self.variable, as_rows(self.network.tables[self.variable]))
+
+    @property
+    def unsaved(self) -> list[str]:
+        tables = self.network.tables
+        return [name for name, rows in self.drafts.items() if not np.array_equal(rows, as_rows(tables[name]))]
 
     @property
     def parents(self) -> tuple[str, ...]:

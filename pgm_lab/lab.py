@@ -46,7 +46,7 @@ class Tabs:
 
     def choice(self, bench: Bench) -> Choice:
         titles = {name: part.title for name, part in self.parts.items() if part.is_offered(bench)}
-        return Choice(self.setting, "Part", self.help, self.default, titles, in_view=True)
+        return Choice(self.setting, "Part", self.help, self.default, titles, in_view=True, only_shows=True)
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,18 @@ The whole sweep is sent once, and the browser scrubs through it. The browser dra
 import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
 import pgm_core as pgm
+from pgm_core.records import Record
 from pgm_lab.bench import Bench
-from pgm_lab.settings.kinds import Choice, Number, Setting
-from pgm_lab.settings.shared import SEED
+from pgm_lab.settings.kinds import Choice, Number, Setting, Switch
+from pgm_lab.settings.shared import SEED, next_sample
 from pgm_lab.settings.values import Changes, Settings
 
 Json = dict[str, Any]
+
+MOST_STOPS = 1000  # of a slider
 
 
 class Panel(Protocol):
@@ -32,6 +35,14 @@ class Panel(Protocol):
 
     def concealed(self) -> Self | None:
         """The panel without what validation rows or the truth reveal, or None if nothing is left."""
+
+
+@runtime_checkable
+class Pressable(Protocol):
+    """A panel with things to click."""
+
+    def changes_for(self, key: str) -> Changes:
+        """What a click on the thing with this key changes. If there is no such thing, nothing."""
 
 
 class _ForSetting:
@@ -56,7 +67,8 @@ class Slider(_ForSetting):
     def payload(self, settings: Settings) -> Json:
         stops = self.setting.stops_with(settings[self.setting])
         captions = self.captions or [self.setting.show(stop) for stop in stops]
-        return _control("slider", self.setting, settings, [self.setting.text(stop) for stop in stops], captions)
+        values = [self.setting.text(stop) for stop in stops]
+        return _control("slider", self.setting, settings, values, captions) | {"counts_rows": self.setting.counts_rows}
 
 
 @dataclass(frozen=True)
@@ -74,7 +86,7 @@ class Picker(_ForSetting):
 
 @dataclass(frozen=True)
 class Button:
-    """A button that changes settings. A value of None goes back to the default."""
+    """A button that changes settings. With no changes it is greyed out, and keeps its place."""
 
     name: str
     label: str
@@ -84,15 +96,37 @@ class Button:
     keys: tuple[str, ...] = ()  # press it in presenter mode
 
     def payload(self, settings: Settings) -> Json:
-        return {"kind": "button", **vars(self), "disabled": not self.changes and not self.with_scrubber}
+        looks = {"name": self.name, "label": self.label, "help": self.help, "keys": self.keys}
+        return {"kind": "button", **looks, "disabled": not self.changes}
 
 
 Control = Slider | Picker | Button
 
 
 def new_sample(bench: Bench) -> Button:
-    seed = str((bench[SEED] + 1) % len(SEED.stops))
-    return Button("seed", "New sample", "Draw other rows from the same truth.", {"seed": seed}, keys=("n",))
+    help = "Draw other rows from the same truth."
+    return Button(SEED.name, "New sample", help, next_sample(bench.settings), keys=("n",))
+
+
+def control_for(setting: Setting[Any], settings: Settings) -> Control | None:
+    """A control on the stage for a setting that usually has none there."""
+    match setting:
+        case Number() if len(setting.stops) <= MOST_STOPS:
+            return Slider(setting)
+        case Choice():
+            return Picker(setting)
+        case Switch():
+            label = f"{setting.label}: {'on' if settings[setting] else 'off'}"
+            return Button(setting.name, label, setting.help, {setting.name: setting.text(not settings[setting])})
+    return None
+
+
+class Outcome(NamedTuple):
+    """A run's main result, to set against that of a pinned run."""
+
+    what: str
+    value: str
+    unit: str = ""
 
 
 @dataclass(frozen=True)
@@ -121,6 +155,7 @@ class Scene:
     tabs: Picker | None = None  # the lab's parts
     notes: Sequence[str] = ()
     tools: Sequence[Button] = ()
+    remedies: Sequence[Button] = ()  # a scene has these in place of a picture if the experiment was refused
     presenting: bool = False
     locked: bool = False  # nothing can be moved or clicked
 
@@ -128,6 +163,23 @@ class Scene:
     facts: Mapping[str, Any] = field(default_factory=dict)
     samples: Mapping[str, Callable[[], pgm.Dataset]] = field(default_factory=dict)
     model: Callable[[], pgm.Network] | None = None
+    outcome: Outcome | None = None
+    without_truth: Mapping[str, Record] | None = None  # while the truth is hidden, the only numbers to download
+    not_shared: Collection[str] = ()  # settings that a shared link leaves out
+
+    @property
+    def panels(self) -> list[Panel]:
+        return [panel for column in self.columns for panel in column.panels]
+
+    def changes_for(self, panel_id: str, key: str, cursor: str) -> Changes:
+        """What a click changes: on a panel's part or, with no panel named, on a button."""
+        for panel in self.panels:
+            if panel.id == panel_id and isinstance(panel, Pressable) and not self.locked:
+                return panel.changes_for(key)
+        for button in [*self.controls, *self.tools, *self.remedies]:
+            if not panel_id and isinstance(button, Button) and button.name == key and button.changes:
+                return {**button.changes, button.with_scrubber: cursor} if button.with_scrubber else button.changes
+        return {}
 
     def only(self, panels: Collection[str] | None, controls: Collection[str]) -> Self:
         """The scene with just the named panels and controls. None keeps all panels."""
@@ -139,7 +191,7 @@ class Scene:
 
     def concealed(self, verdict: str) -> Self:
         """The scene before the class has guessed."""
-        return replace(self.with_panels(lambda panel: panel.concealed()), verdicts=[verdict])
+        return replace(self.with_panels(lambda panel: panel.concealed()), verdicts=[verdict], outcome=None)
 
     def with_panels(self, change: Callable[[Panel], Panel | None]) -> Self:
         columns = [replace(column, panels=list(filter(None, map(change, column.panels)))) for column in self.columns]
@@ -153,6 +205,7 @@ class Scene:
             "presenting": self.presenting,
             "locked": self.locked,
             "tools": [tool.payload(settings) for tool in self.tools],
+            "remedies": [remedy.payload(settings) for remedy in self.remedies],
             "tabs": self.tabs and self.tabs.payload(settings),
             "scrubber": self.scrubber and self.scrubber.payload(settings),
             "controls": [control.payload(settings) for control in self.controls],

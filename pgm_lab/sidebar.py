@@ -1,7 +1,7 @@
 """What a lab's sidebar can hold."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pgm_lab.bench import Bench
@@ -39,5 +39,25 @@ class Adoption:
     then_go_to: str | None = None
 
 
-Item = Setting[Any] | Caption | Folded | Uploader | Adoption
+@dataclass(frozen=True)
+class Idle:
+    """Settings that have no effect at present. They get no control, and keep their place in the link."""
+
+    settings: Sequence[Setting[Any]]
+
+
+Item = Setting[Any] | Caption | Folded | Idle | Uploader | Adoption
 Entry = Item | Callable[[Bench], Sequence[Item]]  # a function gives items that depend on other settings
+
+
+def with_idle(items: Sequence[Item], idle: Sequence[Setting[Any]]) -> list[Item]:
+    """The items, with no controls for some of their settings."""
+    names = {setting.name for setting in idle}
+    kept = [
+        replace(item, settings=[each for each in item.settings if each.name not in names])
+        if isinstance(item, Folded)
+        else item
+        for item in items
+        if not (isinstance(item, Setting) and item.name in names)
+    ]
+    return [*kept, Idle(idle)]

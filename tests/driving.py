@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -50,9 +51,10 @@ class Server:
         raise TimeoutError(self.output())
 
     def stop(self):
-        family = [self.process, *self.process.children(recursive=True)]
-        for process in family:
-            process.kill()
+        with suppress(psutil.NoSuchProcess):  # a test has killed it already
+            for process in [*self.process.children(recursive=True), self.process]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
         self.process.wait()
 
     def output(self):

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl
 
 import pgm_core as pgm
 from pgm_lab.controller.controller import Controller
-from pgm_lab.controller.events import Arrive, Change, Dismiss, SendFile, StorageReport
-from pgm_lab.controller.screens import Field, FoldedFields, Redirect, StageScreen
+from pgm_lab.controller.events import Arrive, Change, Dismiss, OnStage, Press, SendFile, StorageReport
+from pgm_lab.controller.screens import Redirect, StageScreen
 from pgm_lab.export.encoding import encode
 from pgm_lab.lab import Part
 from pgm_lab.labs import labs_by_address
@@ -53,29 +53,36 @@ class Student:
         return self.do(Change(texts))
 
     def press(self, label):
-        [changes] = [changes for name, changes in self.buttons() if name == label]
-        return self.do(Change(changes))
+        action = next(action for name, action in self.buttons() if name == label)
+        return self.do(self.aimed(action))
+
+    def aimed(self, action):
+        """The action as the browser sends it. It may arrive when the screen has changed."""
+        return OnStage(action, **self.stage["aim"])
+
+    def draw(self, *pairs):
+        for pair in pairs:
+            self.do(self.aimed(Press(pair, "graph")))
+        return self
 
     def upload(self, kind, file_name, content):
         return self.do(SendFile(kind, file_name, content))
 
     def buttons(self):
-        """Everything on the stage that a click changes settings with: its label, and those changes."""
-        scrubber = self.stage["scrubber"]
-        for button in (*self.stage["tools"], *self.stage["controls"]):
+        """Everything on the stage that can be clicked: its label, and the action."""
+        cursor = self.stage["scrubber"]["value"] if self.stage["scrubber"] else ""
+        for button in (*self.stage["tools"], *self.stage["controls"], *self.stage["remedies"]):
             if button["kind"] == "button" and not button["disabled"]:
-                cursor = {button["with_scrubber"]: scrubber["value"]} if button["with_scrubber"] else {}
-                yield button["label"], button["changes"] | cursor
+                yield button["label"], Press(button["name"], cursor=cursor)
         if tabs := self.stage["tabs"]:
-            yield from (
-                (title, {tabs["name"]: name}) for name, title in zip(tabs["values"], tabs["captions"], strict=True)
-            )
-        for panel in self.panels.values():
-            cells = [cell for row in self.sheet(panel["id"])["rows"] for cell in row] if "sheets" in panel else []
+            for name, title in zip(tabs["values"], tabs["captions"], strict=True):
+                yield title, Change({tabs["name"]: name})
+        for name, panel in {} if self.stage["locked"] else self.panels.items():
+            cells = [cell for row in self.sheet(name)["rows"] for cell in row] if "sheets" in panel else []
             nodes = [node for row in panel["rows"] for node in row] if panel["kind"] == "graph" else []
             for thing in (*cells, *nodes):
                 if isinstance(thing, dict) and thing.get("changes"):
-                    yield thing.get("text") or thing["name"], thing["changes"]
+                    yield thing.get("text") or thing["name"], Press(thing.get("key") or thing["name"], name)
 
     def download(self, label):
         groups = self.set(dialog="download").screen.dialog.groups
@@ -106,8 +113,7 @@ class Student:
     @property
     def fields(self):
         """The sidebar's, by label."""
-        groups = (item.fields if isinstance(item, FoldedFields) else [item] for item in self.screen.sidebar.items)
-        return {field.setting.label: field for group in groups for field in group if isinstance(field, Field)}
+        return {field.setting.label: field for field in self.screen.sidebar.fields}
 
     def sheet(self, name):
         panel = self.panels[name]

@@ -59,6 +59,22 @@ class Slider {
     this.held = false;
     this.report(false);
   }
+
+  jumpTo(position) {
+    this.place(position);
+    this.report(false);
+  }
+
+  stepBy(steps) {
+    this.jumpTo(this.position + steps);
+  }
+
+  // Go to the stop that is nearest this multiple of the present value.
+  multiply(factor) {
+    const { values } = this.control;
+    const misses = values.map((value) => Math.abs(Math.log(value / values[this.position] / factor)));
+    this.jumpTo(misses.indexOf(Math.min(...misses)));
+  }
 }
 
 const ICONS = {
@@ -110,10 +126,6 @@ export class Scrubber extends Slider {
     this.report(false);
   }
 
-  stepBy(steps) {
-    this.jumpTo(this.position + steps);
-  }
-
   toggle() {
     if (this.timer) return this.stepBy(0);
     const last = this.control.values.length - 1;
@@ -130,21 +142,17 @@ export class Scrubber extends Slider {
   }
 }
 
+// One that is greyed out still reports its clicks: an action on its way may have given it something to do.
 class Button {
   constructor(stage) {
-    this.element = html("button", { class: "action", onclick: () => stage.send(this.changes(stage)) });
-  }
-
-  changes({ scrubber }) {
-    const { changes, with_scrubber } = this.control;
-    return with_scrubber ? { ...changes, [with_scrubber]: scrubber.control.values[scrubber.position] } : changes;
+    this.element = html("button", { class: "action", onclick: () => stage.press(this.control.name) });
   }
 
   update(control) {
     this.control = control;
     setText(this.element, control.label);
     this.element.title = control.help;
-    this.element.disabled = control.disabled;
+    this.element.ariaDisabled = control.disabled;
   }
 }
 
@@ -157,13 +165,11 @@ class Tabs {
   update({ name, label, help, values, captions, value }) {
     this.element.ariaLabel = label;
     this.element.title = help;
-    const tab = (option, i) => {
-      const onclick = () => this.stage.send({ [name]: option });
-      return html("button", { "aria-pressed": String(option === value), "data-key": option, onclick }, captions[i]);
-    };
-    const content = JSON.stringify([values, captions, value]);
+    const tab = (option, i) => html("button", { "data-key": option, onclick: () => this.stage.send({ [name]: option }) }, captions[i]);
+    const content = JSON.stringify([values, captions]);
     if (content !== this.content) refill(this.element, values.map(tab));
     this.content = content;
+    for (const button of this.element.children) button.ariaPressed = button.dataset.key === value;
   }
 }
 

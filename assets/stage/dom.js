@@ -21,6 +21,8 @@ export function setText(element, text) {
 // A list has an entry for each step, or a single one for all steps.
 export const atStep = (list, step) => list[Math.min(step, list.length - 1)];
 
+export const sameJson = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
 const ruler = document.createElement("canvas").getContext("2d");

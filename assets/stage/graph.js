@@ -56,7 +56,7 @@ function arrowShape(at, from, to, directed, size) {
 }
 
 const short = (text) => (text.length > 22 ? `${text.slice(0, 21)}…` : text);
-const label = (name, tag) => short(name) + (tag && ` = ${short(tag)}`);
+const label = (node, tag) => node.label + (tag && ` = ${short(tag)}`);
 
 const legendSample = (kind) =>
   svg(
@@ -73,12 +73,17 @@ export class Graph extends Panel {
     this.body.append(this.picture);
     this.element.append(this.legend);
     this.element.append(saveButtons(this.element));
+    this.hint = html("span", { class: "scale how-to" });
+    this.scale.after(this.hint);
+    this.followPointer();
   }
 
   prepare() {
     this.counts = this.panel.legend.map(({ counts }) => html("b", {}, String(atStep(counts, this.stage.step))));
     const entry = ({ kind, help }, i) => html("span", { title: help }, legendSample(kind), this.counts[i], ` ${kind}`);
     this.legend.replaceChildren(...this.panel.legend.map(entry));
+    setText(this.hint, this.stage.interactive ? this.panel.hint : "");
+    this.element.classList.toggle("drawable", this.panel.pairs);
     this.picture.ariaLabel = this.panel.title;
     this.last = Math.max(0, this.panel.steps - 1);
   }
@@ -86,7 +91,7 @@ export class Graph extends Panel {
   place(width, height) {
     const { rows } = this.panel;
     const { size: base, family } = this.font;
-    const longest = (node) => Math.max(...[...new Set(node.tags)].map((tag) => textWidth(label(node.name, tag), 100, family)));
+    const longest = (node) => Math.max(...[...new Set(node.tags)].map((tag) => textWidth(label(node, tag), 100, family)));
     const ems = rows.map((row) => row.map((node) => longest(node) / 100 + 1));
     const widest = Math.max(...ems.map((row) => row.reduce((sum, em) => sum + em + 0.6, 0)));
     const crowded = ems.flat().length > 15; // then edges need the room more than names do
@@ -125,31 +130,67 @@ export class Graph extends Panel {
   }
 
   node(box, size) {
-    const action = box.changes ? () => this.stage.send(box.changes) : this.panel.pairs && (() => this.pick(box.name));
-    const press = this.stage.interactive && action;
     const onkeydown = (event) => {
-      if (event.key === "Escape" && this.picked) this.pick(this.picked);
+      if (event.key === "Escape") this.forgetPick();
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
-      press();
+      this.press(box.name);
     };
+    const pressable = this.stage.interactive && (box.changes || this.panel.pairs);
     return svg(
       "g",
-      { class: "node", "data-key": box.name, ...(press && { role: "button", tabindex: 0, onclick: press, onkeydown }) },
+      { class: "node", "data-key": box.name, ...(pressable && { role: "button", tabindex: 0, onkeydown }) },
+      box.label !== box.name && svg("title", {}, box.name),
       svg("rect", { x: box.x - box.width / 2, y: box.y - box.height / 2, width: box.width, height: box.height, rx: box.height / 2 }),
       svg("text", { x: box.x, y: box.y, "font-size": size }),
     );
   }
 
-  // The first click picks a variable, and the second sends the pair.
-  pick(name) {
-    const first = this.picked;
-    this.picked = first ? null : name;
-    this.nodes.get(first ?? name)?.classList.toggle("picked", !first);
-    if (first && first !== name) {
-      const names = this.panel.variables;
-      this.stage.append(this.panel.pairs, `${names.indexOf(first)}-${names.indexOf(name)}`);
-    }
+  // The picture follows the pointer, and not each node: a new scene may replace the nodes in the middle of a click.
+  followPointer() {
+    const nameAt = ({ clientX, clientY }) => document.elementFromPoint(clientX, clientY)?.closest('.node[role="button"]')?.dataset.key;
+    const band = svg("line", { class: "band" });
+    let [from, lastUp] = [undefined, 0];
+    this.picture.onpointerdown = (event) => (from = event.button === 0 ? nameAt(event) : undefined);
+    this.picture.onpointermove = ({ clientX, clientY }) => {
+      if (from === undefined || !this.panel.pairs) return;
+      const [box, { left, top }] = [this.boxes.find(({ name }) => name === from), this.picture.getBoundingClientRect()];
+      for (const [name, value] of Object.entries({ x1: box.x, y1: box.y, x2: clientX - left, y2: clientY - top })) band.setAttribute(name, value);
+      this.picture.prepend(band);
+    };
+    this.picture.onpointerleave = this.picture.onpointercancel = this.endDrag = () => (from = band.remove());
+    this.picture.onpointerup = (event) => {
+      const to = nameAt(event);
+      if (to !== undefined && to === from) this.press(to);
+      else if (to !== undefined && from !== undefined && this.panel.pairs) this.sendPair(from, to);
+      this.endDrag();
+      lastUp = event.timeStamp;
+    };
+    // Assistive tools may click with no pointer.
+    this.picture.onclick = ({ detail, target, timeStamp }) => {
+      const node = target.closest('.node[role="button"]');
+      if (node && !detail && timeStamp - lastUp > 100) this.press(node.dataset.key);
+    };
+  }
+
+  // In a graph of pairs, the first click picks a variable, and the second sends the pair.
+  press(name) {
+    if (!this.panel.pairs) return this.stage.press(name, this.panel.id);
+    if (this.picked === name) return this.forgetPick();
+    if (this.picked) return this.sendPair(this.picked, name);
+    this.picked = name;
+    this.nodes.get(name).classList.add("picked");
+  }
+
+  sendPair(...names) {
+    this.forgetPick();
+    this.stage.press(names.map((name) => this.panel.variables.indexOf(name)).join("-"), this.panel.id);
+  }
+
+  forgetPick() {
+    this.nodes?.get(this.picked)?.classList.remove("picked");
+    this.picked = null;
+    this.endDrag();
   }
 
   seek(position) {
@@ -158,9 +199,10 @@ export class Graph extends Panel {
       const state = step < arrow.first || step > arrow.last ? "absent" : step === arrow.first && step > 0 && arrow.weight === null ? "new" : "old";
       if (state !== arrow.state) arrow.element.dataset.state = arrow.state = state;
     }
-    for (const { name, tags, tones } of this.boxes ?? []) {
+    for (const box of this.boxes ?? []) {
+      const { name, tags, tones } = box;
       const node = this.nodes.get(name);
-      setText(node.lastChild, label(name, atStep(tags, position)));
+      setText(node.lastChild, label(box, atStep(tags, position)));
       if (node.dataset.tone !== atStep(tones, position)) node.dataset.tone = atStep(tones, position);
     }
     this.panel.legend.forEach(({ counts }, i) => setText(this.counts[i], String(counts[step])));

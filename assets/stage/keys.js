@@ -1,19 +1,36 @@
-// The presenter's keys. A clicker sends PageUp and PageDown, or the arrows.
+// The presenter's keys, as assets/lecture.md lists them. A clicker sends PageUp and PageDown, or the arrows.
 
-const STEPS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
+const CLICKER = { PageDown: 1, PageUp: -1 };
+const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const ROW_FACTORS = { m: 10, l: 0.1 };
 
 export function onPresenterKey(stage, event) {
-  const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('[role="dialog"]')) return;
-  if (target.matches('input:not([type="range"]), textarea, select')) return;
-  // Someone who came to a control by Tab means that control. After a click, the keys still drive the show.
-  const tabbed = stage.tabbed && target.matches('button, input, [role="button"]');
-  const scrubber = !stage.scene.locked && !tabbed && stage.scrubber;
-  const button = [...stage.controls.values()].find(({ control }) => control?.keys?.includes(key.length > 1 ? key : key.toLowerCase()));
-  if (scrubber && key in STEPS) scrubber.stepBy(STEPS[key]);
-  else if (scrubber && key === " ") scrubber.toggle();
-  else if (button) button.element.click();
-  else return;
+  const action = actionOf(stage, event.key.length > 1 ? event.key : event.key.toLowerCase(), event.target);
+  if (!action) return;
+  action();
   event.preventDefault();
   event.stopPropagation();
+}
+
+function actionOf(stage, key, target) {
+  const scrubber = !stage.scene.locked && stage.scrubber;
+  const main = scrubber || stage.sliders[0];
+  if (key in CLICKER) return main && (() => main.stepBy(CLICKER[key]));
+  if (target.matches('input:not([type="range"]), textarea')) return null;
+
+  // Someone who came to a control by Tab means that control, with the keys that it has a use for.
+  const cameTo = (selector) => stage.tabbed && target.matches(selector);
+  if (key in ARROWS) return main && !cameTo("input, select") && (() => main.stepBy(ARROWS[key]));
+  if (key === " ") return scrubber && !cameTo('button, select, [role="button"]') && (() => scrubber.toggle());
+  if (key in ROW_FACTORS) {
+    const rows = [...stage.sliders, scrubber].find((slider) => slider?.control?.counts_rows);
+    return rows && (() => rows.multiply(ROW_FACTORS[key]));
+  }
+  if (/^[1-8]$/.test(key)) {
+    const slider = stage.sliders[Math.ceil(key / 2) - 1];
+    return slider && (() => slider.stepBy(key % 2 ? -1 : 1));
+  }
+  const button = [...stage.controls.values()].find(({ control }) => control?.keys?.includes(key));
+  return button && (() => button.element.click());
 }

@@ -127,7 +127,7 @@ export class Plot extends Panel {
 
     const lines = this.panel.lines.filter((line) => line.end !== null).sort((a, b) => this.y(a.end) - this.y(b.end));
     const heights = spread(lines.map((line) => this.y(line.end)), lines.map(() => size * 1.1), top, bottom + size / 2);
-    const ends = lines.map((line, i) => text(line.label, right + 4, heights[i], { class: line.role }));
+    const ends = lines.map((line, i) => text(line.label, right + 4, heights[i], { class: `${line.role} ${line.faint ? "pinned" : ""}` }));
 
     const taken = [];
     const zones = this.panel.zones.map(({ label, start, end }) => {

@@ -21,7 +21,7 @@ function frozen(layer, origin) {
 function* words(panel, origin) {
   const walker = document.createTreeWalker(panel, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {
-    if (node.parentElement.closest("svg, button")) continue;
+    if (node.parentElement.closest("svg, button, .how-to")) continue;
     const range = document.createRange();
     range.selectNodeContents(node);
     const { left, top, height } = range.getClientRects()[0] ?? {};

@@ -1,8 +1,8 @@
-// The stage shows a scene (see pgm_lab/scene.py) and reports changes of settings. It knows nothing of Streamlit.
+// The stage shows a scene (see pgm_lab/scene.py) and reports what the visitor does. It knows nothing of Streamlit.
 
 import { Bars } from "./bars.js";
 import { CONTROLS } from "./controls.js";
-import { atStep, html, setText } from "./dom.js";
+import { atStep, html, sameJson, setText } from "./dom.js";
 import { Gallery } from "./gallery.js";
 import { Graph } from "./graph.js";
 import { onPresenterKey } from "./keys.js";
@@ -23,37 +23,46 @@ export class Stage {
   controls = new Map();
   panels = new Map();
 
-  // `send(changes, {dragging})` receives settings as text, by name. Without it, only the main slider works.
-  constructor(parent, send) {
-    this.offline = !send;
-    this.send = (changes, how) => {
-      Object.assign(this.unconfirmed, changes);
-      send?.(changes, how);
-    };
+  // `report(action, {dragging})` receives what the visitor does. Without it, only the main slider works.
+  constructor(parent, report) {
+    this.offline = !report;
+    this.report = report;
     this.tools = html("div", { class: "tools" });
     this.title = html("h1");
     this.hint = html("p", { class: "hint" });
     this.header = html("header");
     this.notes = html("div", { class: "notes", role: "status" });
     this.bar = html("div", { class: "controls" });
+    this.secondBar = html("div", { class: "controls" });
     this.columns = html("div", { class: "columns" });
     this.lead = html("b");
     this.sentence = html("span");
     this.verdict = html("p", { class: "verdict", "data-testid": "verdict", role: "status" }, this.lead, this.sentence);
-    this.element = html("div", { class: "stage" }, this.tools, this.header, this.bar, this.notes, this.columns, this.verdict);
+    this.element = html("div", { class: "stage" }, this.tools, this.header, this.bar, this.notes, this.secondBar, this.columns, this.verdict);
     parent.append(this.element);
 
     this.listening = new AbortController();
     const listen = (type, listener) => addEventListener(type, listener, { capture: true, signal: this.listening.signal });
-    listen("pointerdown", () => (this.tabbed = false));
+    listen("pointerdown", ({ target }) => {
+      this.tabbed = false;
+      this.pressed = this.bar.contains(target);
+    });
+    for (const type of ["pointerup", "pointercancel"]) listen(type, () => this.pressed && setTimeout(() => this.letGo()));
     listen("keydown", (event) => {
       this.tabbed ||= event.key === "Tab";
       if (this.scene?.presenting || this.offline) onPresenterKey(this, event);
     });
   }
 
+  letGo() {
+    this.pressed = false;
+    if (this.bar.querySelector("[inert]") || this.secondBar.children.length) this.showControls();
+  }
+
   // `unconfirmed` are changes that the scene does not reflect yet. Controls keep showing them.
   show(scene, unconfirmed = {}) {
+    if (!sameJson(scene.aim, this.scene?.aim)) this.forgetSubject();
+    this.staysInPlace = scene.aim?.place === this.scene?.aim?.place;
     this.scene = scene;
     this.unconfirmed = unconfirmed;
     this.interactive = !this.offline && !scene.locked;
@@ -67,28 +76,45 @@ export class Stage {
     const notes = scene.notes.join("\n");
     if (notes !== this.shownNotes) this.notes.replaceChildren(...scene.notes.map((note) => html("p", {}, note)));
     this.shownNotes = notes;
-    this.showControls(scene, unconfirmed);
+    this.showControls();
     this.showPanels(scene);
     this.seek(this.step);
     this.element.dataset.drawn = performance.now(); // for whoever times the page
   }
 
-  showControls(scene, unconfirmed) {
+  // A running Play and a half-made pick belong to one truth and one method.
+  forgetSubject() {
+    this.scrubber?.stop();
+    for (const panel of this.panels.values()) panel.forgetPick?.();
+  }
+
+  showControls() {
+    const { scene } = this;
     const kept = new Map();
     const control = (content, kind = content.kind) => {
       const key = `${kind} ${content.name}`;
       const made = this.controls.get(key) ?? new CONTROLS[kind](this);
-      made.update({ ...content, value: unconfirmed[content.name] ?? content.value });
+      made.update({ ...content, value: this.unconfirmed[content.name] ?? content.value });
       kept.set(key, made);
       return made;
     };
+    const elements = (contents) => contents.map((content) => control(content).element);
     const scrubber = scene.scrubber && control(scene.scrubber, "scrubber");
     if (scrubber !== this.scrubber) this.scrubber?.stop();
     this.scrubber = scrubber;
     this.step = scrubber?.position ?? 0;
-    arrange(this.header, [this.title, ...(scene.tabs ? [control(scene.tabs).element] : []), this.hint]);
-    arrange(this.tools, scene.tools.map((content) => control(content).element));
-    arrange(this.bar, [!scene.locked && scrubber, ...scene.controls.map((content) => control(content))].filter(Boolean).map((made) => made.element));
+    arrange(this.header, [this.title, ...elements(scene.tabs ? [scene.tabs] : []), this.hint]);
+    arrange(this.tools, elements(scene.tools));
+
+    // Controls never move under the pointer. During a drag or a refusal those that have left keep their place, greyed
+    // out, and newcomers get a bar of their own.
+    const wanted = [...(scrubber && !scene.locked ? [scrubber.element] : []), ...elements(scene.controls)];
+    const holdsStill = this.bar.children.length && (this.pressed || (scene.remedies.length && this.staysInPlace));
+    const inBar = holdsStill ? [...this.bar.children] : wanted;
+    for (const element of inBar) element.inert = !wanted.includes(element);
+    arrange(this.bar, inBar);
+    arrange(this.secondBar, [...wanted.filter((element) => !inBar.includes(element)), ...elements(scene.remedies)]);
+    for (const [key, made] of this.controls) if (inBar.includes(made.element)) kept.set(key, made);
     this.controls = kept;
   }
 
@@ -119,10 +145,19 @@ export class Stage {
     if (!this.scene.locked) this.scrubber?.jumpTo(step);
   }
 
-  // Add to a list of edits. It builds on edits that are still on their way, so quick clicks are never lost.
-  append({ name, value }, edit) {
-    const before = name in this.unconfirmed ? this.unconfirmed[name] : value;
-    this.send({ [name]: before ? `${before},${edit}` : edit });
+  send(changes, how) {
+    Object.assign(this.unconfirmed, changes);
+    this.report?.({ changes, aim: this.scene.aim }, how);
+  }
+
+  // Say only what was clicked. The server works out what that changes, after the clicks that came before it.
+  press(key, panel = "") {
+    const cursor = this.scrubber?.control.values[this.scrubber.position] ?? "";
+    this.report?.({ press: { key, panel, cursor }, aim: this.scene.aim });
+  }
+
+  get sliders() {
+    return this.scene.controls.map(({ name }) => this.controls.get(`slider ${name}`)).filter(Boolean);
   }
 
   seek(step) {

@@ -1,6 +1,6 @@
 // The adapter to Streamlit. Each export is a component that pgm_lab/shell mounts.
 
-import { html } from "./dom.js";
+import { html, sameJson } from "./dom.js";
 import { onReconnect } from "./internals.js";
 import { Stage } from "./stage.js";
 
@@ -16,44 +16,47 @@ let plotly; // it is large, so it is loaded for the first scene that has a plot
 
 let rerunPage;
 
-// Sending every drag event would starve the page, so one request is in flight and the newest changes wait.
+// Actions wait in line until the server has answered them. Each request repeats them all, as an overtaken request may
+// never be applied. Sending every drag event would starve the page, so one request is in flight at a time.
 class Requests {
   number = Date.now(); // above any number that an earlier stage on this connection used
-  waiting = {};
-  sent = {};
+  line = [];
+  sentUpTo = 0;
   lastWait = 0;
 
-  add(changes, { dragging } = {}) {
-    const news = Object.entries(changes).filter(([name, text]) => name in this.waiting || this.sent[name] !== text);
-    Object.assign(this.waiting, Object.fromEntries(news));
+  add(action, { dragging } = {}) {
+    const last = this.line.at(-1);
+    const continues = action.changes && last?.changes && sameJson(Object.keys(last.changes), Object.keys(action.changes));
+    if (continues && last.number > this.sentUpTo) Object.assign(last, action);
+    else if (!(continues && sameJson(last.changes, action.changes))) this.line.push({ ...action, number: ++this.number });
     this.onHold = dragging && this.lastWait > SLOW;
     this.flush();
   }
 
   flush() {
     clearTimeout(this.timer);
-    if (this.onHold || !Object.keys(this.waiting).length) return;
+    if (this.onHold || !(this.line.at(-1)?.number > this.sentUpTo)) return;
     const waited = this.sentAt ? performance.now() - this.sentAt : Infinity;
     if (waited < OVERDUE) return (this.timer = setTimeout(() => this.flush(), OVERDUE - waited));
     if (this.sentAt) this.lastWait = Math.max(this.lastWait, 2 * waited);
     const forPage = this.sentAt || this.busy; // only a rerun of the whole page interrupts other work
-    this.sent = this.unconfirmed; // an overtaken request may never be applied, so its changes go again
-    this.waiting = {};
+    this.sentUpTo = this.number;
     this.sentAt = performance.now();
     const send = (forPage && rerunPage) || this.rerunStage;
-    send("event", { number: ++this.number, changes: this.sent });
+    send("event", { actions: this.line });
   }
 
   answered(number) {
-    if (number !== this.number || !this.sentAt) return;
+    this.line = this.line.filter((action) => action.number > number);
+    if (number < this.sentUpTo || !this.sentAt) return;
     this.lastWait = performance.now() - this.sentAt;
-    this.sent = {};
     this.sentAt = null;
     this.flush();
   }
 
-  get unconfirmed() {
-    return { ...this.sent, ...this.waiting };
+  // The changes on their way that still mean something on this scene.
+  unconfirmed({ aim }) {
+    return Object.assign({}, ...this.line.filter((action) => action.aim.place === aim.place).map(({ changes }) => changes));
   }
 }
 
@@ -68,8 +71,8 @@ export async function stage({ data, parentElement, setTriggerValue }) {
   await Promise.all([ready, plotly]);
   if (!mounts.has(parentElement)) {
     const requests = new Requests();
-    const stage = new Stage(parentElement, (changes, how) => {
-      requests.add(changes, how);
+    const stage = new Stage(parentElement, (action, how) => {
+      requests.add(action, how);
       stage.element.ariaBusy = Boolean(requests.sentAt);
     });
     mounts.set(parentElement, { requests, stage });
@@ -79,7 +82,7 @@ export async function stage({ data, parentElement, setTriggerValue }) {
   showLink(link);
   requests.answered(answered); // first, so that the server works on the next request while this one is drawn
   document.body.classList.toggle("presenter", scene.presenting);
-  stage.show(scene, requests.unconfirmed);
+  stage.show(scene, requests.unconfirmed(scene));
   stage.element.ariaBusy = Boolean(requests.sentAt);
   // Streamlit also calls this when a newer scene overtakes one that was still loading. The stage must then stay.
   return () =>
@@ -114,7 +117,7 @@ export function page({ data: { visitor, cookie }, setTriggerValue }) {
 }
 
 // Streamlit reconnects by itself, but may ask nothing. Ask, to learn whether this is still the same server.
-onReconnect(() => rerunPage?.("event", { number: 0, changes: {} }));
+onReconnect(() => rerunPage?.("event", { actions: [] }));
 
 const PREFIX = "pgm-lab:";
 let written = 0; // the serial number of the last change that was stored

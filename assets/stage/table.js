@@ -3,11 +3,9 @@
 import { atStep, html, morph, setText } from "./dom.js";
 import { Panel } from "./panel.js";
 
-const PRESSED = { on: "true", off: "false" };
+const PRESSED = { on: "true", off: "false", unknown: "mixed" };
 
 export class Table extends Panel {
-  sized = false;
-
   constructor(stage) {
     super(stage);
     this.caption = html("footer");
@@ -15,11 +13,12 @@ export class Table extends Panel {
     this.body.append(html("table"));
     this.body.tabIndex = 0; // it may scroll
     this.body.role = "group";
+    this.body.onscroll = () => this.coverCutRow();
   }
 
   prepare() {
     const { close, title } = this.panel;
-    const button = html("button", { class: "close", "aria-label": `Close ${title}`, onclick: () => this.stage.send(close) }, "×");
+    const button = html("button", { class: "close", "aria-label": `Close ${title}`, onclick: () => this.stage.press("", this.panel.id) }, "×");
     this.extras.replaceChildren(...(close && this.stage.interactive ? [button] : []));
     this.body.ariaLabel = title || "Table";
     this.element.classList.toggle("roomy", this.panel.roomy);
@@ -31,12 +30,21 @@ export class Table extends Panel {
     this.shown = this.scrolledTo = null; // only now that it is on the page can it scroll
   }
 
+  // A table that must scroll shows whole rows: the part of one more is covered.
+  coverCutRow() {
+    const { scrollTop, clientHeight, scrollHeight } = this.body;
+    const end = scrollTop + clientHeight + 1;
+    const cut = scrollHeight > end && [...this.body.querySelectorAll("tr")].find((row) => row.offsetTop + row.offsetHeight > end);
+    const shown = cut && cut.offsetTop - scrollTop;
+    this.body.style.maskImage = cut ? `linear-gradient(#000 ${shown}px, transparent 0), linear-gradient(to left, #000 1em, transparent 0)` : "";
+  }
+
   cell(cell) {
     if (typeof cell === "string") return html("td", {}, cell);
-    const { text, note, bar, tick, role = "", tone = "", changes } = cell;
-    const onclick = () => this.stage.send(changes);
+    const { text, note, bar, tick, role = "", tone = "", key } = cell;
+    const onclick = () => this.stage.press(key, this.panel.id);
     const button = { "aria-pressed": PRESSED[tone], disabled: !this.stage.interactive, onclick };
-    const value = changes ? html("button", button, text) : html("span", { class: "value" }, text);
+    const value = key ? html("button", button, text) : html("span", { class: "value" }, text);
     const parts = [value, note && html("small", {}, note)];
     if (bar == null) return html("td", { class: `${role} ${tone}` }, parts);
     const mark = tick != null && html("div", { class: "tick", style: `left: ${100 * tick}%` });
@@ -66,7 +74,12 @@ export class Table extends Panel {
   scrollToFocus() {
     const focus = this.body.querySelector(".focus");
     const cell = focus?.querySelector(".alarm");
-    if (focus) this.body.scrollTop = focus.offsetTop - this.body.clientHeight / 2;
+    if (focus) {
+      const rows = [...focus.parentElement.children];
+      const top = rows.find((row) => row.offsetTop >= focus.offsetTop - this.body.clientHeight / 3);
+      this.body.scrollTop = top.offsetTop - rows[0].offsetTop;
+    }
+    this.coverCutRow();
     if (cell) this.body.scrollLeft = cell.offsetLeft + cell.offsetWidth - this.body.clientWidth + 2;
   }
 }

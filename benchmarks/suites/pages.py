@@ -46,7 +46,7 @@ def edit_wait(lab: Lab) -> float:
             lab.page.get_by_role("button", name=parent, exact=True).click()
             yield partial(lab.page.get_by_role("button", name=child, exact=True).click)
 
-    return median_wait(lab.page, edits(), "click")
+    return median_wait(lab.page, edits(), "pointerup")
 
 
 def lesson_waits(lab: Lab, number: int) -> float:

@@ -15,13 +15,14 @@ from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.equivalence import PDAG, equivalence_class
 from pgm_core.records import Columns, Record, columns_of
 
-Status = Literal["correct", "reversed", "misoriented", "spurious", "missing"]
+Status = Literal["correct", "reversed", "misoriented", "undecided", "spurious", "missing"]
 
 
 class ComparedEdge(NamedTuple):
     """An edge as the learned graph has it or, if it is missing, as the truth has it.
 
-    It is *misoriented* when it is an arrow in one graph and a line in the other.
+    It is *misoriented* when it is an arrow in one graph and a line in the other. In the middle of a search, a line
+    that may still become the truth's arrow is *undecided*, and no mistake.
     """
 
     parent: str
@@ -43,7 +44,7 @@ class GraphComparison(Record):
     @property
     def shd(self) -> int:
         """The structural Hamming distance: the number of pairs on which the graphs differ."""
-        return len(self.edges) - self.counts["correct"]
+        return len(self.edges) - (counts := self.counts)["correct"] - counts["undecided"]
 
     @property
     def precision(self) -> float:
@@ -82,6 +83,9 @@ class EdgeJudge:
         missing = [true for true in self._true_edges.values() if joined.isdisjoint([true[:2], true[1::-1]])]
         return GraphComparison((*found, *missing))
 
+    def compare_unfinished(self, learned: DAG | PDAG) -> GraphComparison:
+        return GraphComparison(tuple(map(_as_unfinished, self.compare(learned).edges)))
+
     def _judge(self, edge: Edge, directed: bool) -> ComparedEdge:
         true = self._true_edges.get(frozenset(edge))
         status: Status
@@ -117,6 +121,10 @@ def shd(learned: DAG | PDAG, truth: DAG | PDAG) -> int:
     0
     """
     return compare_graphs(learned, truth).shd
+
+
+def _as_unfinished(edge: ComparedEdge) -> ComparedEdge:
+    return edge._replace(status="undecided") if edge.status == "misoriented" and not edge.directed else edge
 
 
 def _edges(graph: PDAG) -> list[tuple[Edge, bool]]:

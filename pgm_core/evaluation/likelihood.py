@@ -23,9 +23,10 @@ from pgm_core.special import log
 
 
 def family_log_loss(source: Source | Stack, family: Family, log_table: Floats) -> Floats:
-    """Σ P(x, u) · -log P̃(x | u). A cell that never happens costs nothing, even at probability zero."""
+    """Σ P(x, u) · -log P̃(x | u), over the states x of one variable and u of its parents."""
     joint = source.marginal(family)
-    return 0.0 - sum_of_products(joint, np.where(joint > 0, log_table, 0), len(family))
+    logs = np.where(joint > 0, log_table, 0)  # a cell that never happens costs nothing, even at probability zero
+    return 0.0 - sum_of_products(joint, logs, len(family))  # from 0.0, so that no loss reads -0.0
 
 
 @checks_types

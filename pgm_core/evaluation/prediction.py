@@ -104,15 +104,16 @@ def mean_losses(
 
 
 def zero_one_by_row(decided: Integers, labels: Integers) -> NDArray[np.bool_]:
-    """1{h(x) ≠ y}: one wrong target spoils the whole prediction. Both arrays are targets by rows."""
+    """1{h(x) ≠ y}: one wrong target spoils the whole prediction. Both arrays are indexed [target, row]."""
     wrong = decided != labels
     return np.any(wrong, axis=0)
 
 
 def hamming_by_row(decided: Integers, labels: Integers) -> Floats:
-    """(1/k) Σᵢ 1{h(x)ᵢ ≠ yᵢ}: each of the k targets counts by itself. Both arrays are targets by rows."""
+    """(1/k) Σᵢ 1{h(x)ᵢ ≠ yᵢ}: each of the k targets counts by itself. Both arrays are indexed [target, row]."""
     wrong = decided != labels
-    return np.sum(wrong, axis=0) / len(labels)
+    k = labels.shape[0]
+    return np.sum(wrong, axis=0) / k
 
 
 def row_losses(posterior: Posterior, labels: Codes, decision: str = "map") -> Floats:

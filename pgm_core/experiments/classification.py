@@ -12,14 +12,28 @@ from functools import partial
 import numpy as np
 
 from pgm_core.arrays import Floats, Integers
-from pgm_core.errors import InputError, Seed, check_count, check_strength, checked_list, checked_sizes, checks_types
+from pgm_core.errors import (
+    InputError,
+    Seed,
+    TooLargeError,
+    check_count,
+    check_strength,
+    checked_list,
+    checked_sizes,
+    checks_types,
+)
 from pgm_core.evaluation.calibration import Calibration, calibration_sums, confusion_sums
 from pgm_core.evaluation.prediction import Losses, loss_moments, mean_losses, means_and_errors, moments_of
 from pgm_core.evaluation.row_pool import RowPool
 from pgm_core.evaluation.weighted_rows import WeightedRows, weighted_rows, weighted_sums
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.path_fit import PathFit
-from pgm_core.experiments.prediction_curve import PredictionLosses, path_predictors, rows_and_floor
+from pgm_core.experiments.prediction_curve import (
+    PredictionLosses,
+    path_predictors,
+    rows_and_floor,
+    with_proven_infinities,
+)
 from pgm_core.experiments.replicates import replicate
 from pgm_core.inference.factors import Factor, logarithms
 from pgm_core.inference.predictor import Predictor
@@ -33,6 +47,7 @@ from pgm_core.models.network import Network
 from pgm_core.records import Columns, Record, columns_of, every_combination
 
 TRAIN_SIZES = (20, 50, 150, 500, 2000, 10_000)
+MAX_CONFUSION_CELLS = 2**22
 EXPONENTS = tuple(2 ** (half / 2) for half in range(-6, 9))  # from 1/8 to 16
 
 
@@ -154,12 +169,18 @@ def sharpening_curve(
 def _judge(
     predictors: Sequence[Predictor], truth: Network, train: Dataset, validation: Dataset
 ) -> tuple[PredictionLosses, Floats, Calibration]:
+    [target] = predictors[0].targets
+    if (n_cells := len(predictors) * len(truth.states[target]) ** 2) > MAX_CONFUSION_CELLS:
+        raise TooLargeError(
+            f"Judging {len(predictors)} classifiers of {target} would take {n_cells:,} cells, and the limit is "
+            f"{MAX_CONFUSION_CELLS:,}. Choose a target with fewer states."
+        )
     rows, floor, floor_error = rows_and_floor(truth, predictors)
     moments, confusion, bins = weighted_sums(predictors, rows, [loss_moments, confusion_sums, calibration_sums])
     on_train, on_validation = (
         mean_losses(predictors, weighted_rows(data, predictors))[0] for data in (train, validation)
     )
-    true, error = means_and_errors(moments, rows.n_rows)
+    true, error = with_proven_infinities(*means_and_errors(moments, rows.n_rows), predictors, truth, rows)
     losses = PredictionLosses(on_train, on_validation, true, error, floor, floor_error, rows.is_sample)
     return losses, confusion, Calibration.from_sums(bins)
 
@@ -216,6 +237,7 @@ def _replicate_losses(
         predictors, of_kind = _three_kinds(longest.take(slice(size)), target, strength)
         on_train, on_validation, on_truth = pool.losses(predictors, [of_longest[:size], of_validation, of_truth])
         true = means_and_errors(np.array([moments_of(own, rows.weights) for own in on_truth]), rows.n_rows)
+        true = with_proven_infinities(*true, predictors, truth, rows)
         by_size.append(np.array([on_train.mean(axis=-1).T, on_validation.mean(axis=-1).T, *true])[..., of_kind])
     return np.stack(by_size, axis=2)
 

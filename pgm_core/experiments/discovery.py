@@ -1,19 +1,21 @@
 """Knowledge discovery on one sample: how near does a search come to the true graph?
 
-A wrong result has one of two causes. If the true graph scores higher, the search got stuck. If it scores lower,
-these rows really prefer another graph, and no better search would help.
+If the true graph is allowed and scores higher than the result, the search got stuck. If it scores lower, these rows
+prefer another graph, and no search would return the true one.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from pgm_core.errors import InputError, Seed, check_known, check_strength, checks_types
+from pgm_core.errors import InputError, Seed, check_known, check_strength, check_type, checks_types
 from pgm_core.evaluation.divergence import entropy, kl_from_risk
-from pgm_core.evaluation.graphs import EdgeJudge
+from pgm_core.evaluation.graphs import EdgeJudge, GraphComparison
 from pgm_core.experiments.complexity import draw_samples
+from pgm_core.learning.limits import can_be_fitted
 from pgm_core.learning.scores import FamilyScorer, standard_penalty
 from pgm_core.learning.search.constraints import Constraints
 from pgm_core.learning.search.learn import check_method, learn_structure, search
@@ -22,7 +24,7 @@ from pgm_core.learning.search.space import SearchSpace
 from pgm_core.learning.table_fit import TableFit
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
-from pgm_core.models.equivalence import PDAG
+from pgm_core.models.equivalence import PDAG, equivalence_class
 from pgm_core.models.network import Network
 from pgm_core.models.variables import count_parameters
 from pgm_core.records import Columns, Nats, Record
@@ -45,7 +47,7 @@ def draw_visible(truth: Network, n_train: int, hidden: str | None, rng: Seed) ->
 class SearchReplay(Record):
     """A search, with the SHD and exact KL after each step of `result.history`.
 
-    KL is None while the graph has undirected edges, and throughout if a variable is hidden.
+    KL is None where the graph has undirected edges or a table too large to fit, and throughout if a variable is hidden.
     """
 
     train: Dataset
@@ -53,8 +55,12 @@ class SearchReplay(Record):
     true_dag: DAG  # over the visible variables
     true_score: float  # of that graph, on the same rows
     result: SearchResult
-    shd: tuple[int, ...]
+    comparisons: tuple[GraphComparison, ...]
     kl: tuple[float | None, ...]
+
+    @cached_property
+    def shd(self) -> tuple[int, ...]:
+        return tuple(comparison.shd for comparison in self.comparisons)
 
     @property
     def got_stuck(self) -> bool:
@@ -79,6 +85,7 @@ def search_replay(
     max_parents: int | None = None,
     significance: float = 0.05,
     hidden: str | None = None,
+    as_classes: bool = True,
     rng: Seed = None,
 ) -> SearchReplay:
     """Sample the truth, search, and measure every step against the truth."""
@@ -99,7 +106,7 @@ def search_replay(
         true_dag,
         scorer.graph(true_dag),
         result,
-        *_distances(result.graphs, truth, true_dag, train, equivalent_sample_size),
+        *_distances(result.graphs, truth, train, equivalent_sample_size, as_classes),
     )
 
 
@@ -111,8 +118,12 @@ class PenaltyPath(Record):
     true_dag: DAG
     penalties: tuple[float, ...]  # in nats
     dags: tuple[DAG, ...]
-    shd: tuple[int, ...]
+    comparisons: tuple[GraphComparison, ...]
     kl: tuple[float | None, ...]  # None if a variable is hidden
+
+    @cached_property
+    def shd(self) -> tuple[int, ...]:
+        return tuple(comparison.shd for comparison in self.comparisons)
 
     @property
     def aic_step(self) -> int:
@@ -142,6 +153,7 @@ def penalty_path(
     equivalent_sample_size: float = 1.0,
     max_parents: int | None = None,
     hidden: str | None = None,
+    as_classes: bool = True,
     rng: Seed = None,
 ) -> PenaltyPath:
     """Search one sample again and again, charging more for a parameter each time. The prior only fits the tables."""
@@ -162,20 +174,30 @@ def penalty_path(
     penalties = tuple(sorted(found))
     dags = tuple(found[price] for price in penalties)
     return PenaltyPath(
-        train, true_dag, penalties, dags, *_distances(dags, truth, true_dag, train, equivalent_sample_size)
+        train, true_dag, penalties, dags, *_distances(dags, truth, train, equivalent_sample_size, as_classes)
     )
 
 
+def true_graph(truth: Network, *, as_classes: bool) -> PDAG:
+    return equivalence_class(truth.dag) if as_classes else PDAG(truth.variables, truth.dag.edges)
+
+
 def _distances(
-    graphs: Sequence[DAG | PDAG], truth: Network, true_dag: DAG, train: Dataset, strength: float
-) -> tuple[tuple[int, ...], tuple[float | None, ...]]:
-    """Each graph's SHD, and its KL if it is a DAG over all the truth's variables."""
-    judge, fitted = EdgeJudge(true_dag, as_classes=True), TableFit(train, strength)
+    graphs: Sequence[DAG | PDAG], truth: Network, train: Dataset, strength: float, as_classes: bool
+) -> tuple[tuple[GraphComparison, ...], tuple[float | None, ...]]:
+    """Each graph's edges against those that the truth has among the visible variables, and its KL if it has one."""
+    check_type("as_classes", as_classes, bool, np.bool_)
+    whole, visible = true_graph(truth, as_classes=as_classes), set(train.variables)
+    arrows, lines = (tuple(filter(visible.issuperset, edges)) for edges in (whole.directed, whole.undirected))
+    judge, fitted = EdgeJudge(PDAG(train.variables, arrows, lines), as_classes=as_classes), TableFit(train, strength)
     floor = entropy(truth) if train.variables == truth.variables else None
 
     def kl(graph: DAG | PDAG) -> float | None:
-        if floor is None or isinstance(graph, PDAG):
+        if floor is None or isinstance(graph, PDAG) or not can_be_fitted(graph, train):
             return None
         return float(kl_from_risk(fitted.log_loss(graph.families, truth), floor))
 
-    return tuple(judge.compare(graph).shd for graph in graphs), tuple(map(kl, graphs))
+    comparisons = [
+        judge.compare(graph) if isinstance(graph, DAG) else judge.compare_unfinished(graph) for graph in graphs
+    ]
+    return tuple(comparisons), tuple(map(kl, graphs))

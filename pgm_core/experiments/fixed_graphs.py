@@ -4,8 +4,8 @@ import math
 
 from pgm_core.arrays import Floats
 from pgm_core.errors import checks_types
+from pgm_core.learning.limits import MAX_TABLE_CELLS
 from pgm_core.learning.parameters import normalised
-from pgm_core.learning.path import MAX_TABLE_CELLS
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.network import Network
 from pgm_core.models.variables import free_parameters

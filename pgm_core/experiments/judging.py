@@ -44,6 +44,7 @@ def judge_graphs(
     n_train: int,
     n_validation: int,
     *,
+    names: Sequence[str] | None = None,
     equivalent_sample_size: float = 1.0,
     rng: Seed = None,
 ) -> JudgedGraphs:
@@ -52,10 +53,13 @@ def judge_graphs(
     for dag in dags:
         check_type("Each of dags", dag, DAG)
         check_same_variables(truth.variables, dag.variables)
+    if names is not None and len(names := distinct_names("graph", names)) != len(dags):
+        raise InputError(f"There are {len(dags)} graphs, but {len(names)} names. Give each graph one name.")
     train, validation = draw_samples(truth, n_train, n_validation, rng)
+    named = {} if names is None else {"model": names}
     columns = _judge(truth, dags, train, validation, equivalent_sample_size, ["bic"])
     judge = EdgeJudge(truth.dag, as_classes=True)
-    return JudgedGraphs(dags, train, validation, {**columns, "shd": [judge.compare(dag).shd for dag in dags]})
+    return JudgedGraphs(dags, train, validation, {**named, **columns, "shd": [judge.compare(dag).shd for dag in dags]})
 
 
 @checks_types

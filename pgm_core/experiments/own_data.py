@@ -4,18 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pgm_core.arrays import Floats
 from pgm_core.errors import InputError, Seed, check_count, check_known, checks_types, generator
 from pgm_core.evaluation.prediction import Losses, prediction_losses
 from pgm_core.experiments.path_fit import PathFit
 from pgm_core.experiments.selection import Rules, Selection, checked_rules, held_out_rows, select_model
+from pgm_core.inference.queries import predictor_for
 from pgm_core.learning.classifiers import CLASSIFIERS, learn_classifier
 from pgm_core.learning.parameters import fit
 from pgm_core.models.dag import DAG
 from pgm_core.models.dataset import Dataset
+from pgm_core.models.network import Network
 from pgm_core.records import Columns, Nats, Record
+from pgm_core.special import fair_coin_cdf
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +67,26 @@ class ColumnPrediction(Record):
 
     train: Mapping[str, Losses[float]]
     validation: Mapping[str, Losses[float]]
+    errs: Mapping[str, NDArray[np.bool_]]  # in each validation row
 
     row_names = ("classifier",)
+
+    @property
+    def best(self) -> str:
+        """Of the classifiers that use the features, the one with the fewest validation errors."""
+        return min(CLASSIFIERS, key=lambda kind: self.errs[kind].sum())
+
+    def standard_error(self, kind: str) -> float:
+        """Of the validation 0/1 loss."""
+        return float(self.errs[kind].std() / np.sqrt(max(len(self.errs[kind]) - 1, 1)))
+
+    def clearly_beats(self, kind: str, other: str) -> bool:
+        """The sign test: were they equally good, each row on which just one errs would be a toss of a fair coin.
+
+        The 5% level is shared among the classifiers, since the best of several flatters itself.
+        """
+        differ = self.errs[kind] != self.errs[other]
+        return bool(fair_coin_cdf(int(differ.sum()))[self.errs[kind][differ].sum()] < 0.05 / len(CLASSIFIERS))
 
     def table(self) -> Columns:
         """A row per classifier. With one target, the Hamming loss would repeat the 0/1 loss."""
@@ -73,7 +94,7 @@ class ColumnPrediction(Record):
         for name, by_kind in {"train": self.train, "validation": self.validation}.items():
             errors, _, likelihoods = zip(*by_kind.values(), strict=True)
             table |= {f"{name}_zero_one_loss": errors, f"{name}_conditional_log_likelihood": Nats(likelihoods)}
-        return table
+        return table | {"validation_zero_one_loss_standard_error": list(map(self.standard_error, self.train))}
 
 
 @checks_types
@@ -89,9 +110,15 @@ def predict_column(
     prior = {"equivalent_sample_size": equivalent_sample_size}
     models = {"commonest": fit(DAG([target]), train, **prior)}
     models |= {kind: learn_classifier(train, target, kind, **prior) for kind in CLASSIFIERS}
-    return ColumnPrediction(
-        *(
-            {kind: prediction_losses(model, rows, [target]) for kind, model in models.items()}
-            for rows in (train, validation)
-        )
+    on_train, on_validation = (
+        {kind: prediction_losses(model, rows, [target]) for kind, model in models.items()}
+        for rows in (train, validation)
     )
+    errs = {kind: _errs(model, validation, target) for kind, model in models.items()}
+    return ColumnPrediction(on_train, on_validation, errs)
+
+
+def _errs(model: Network, data: Dataset, target: str) -> NDArray[np.bool_]:
+    predictor = predictor_for(model, [target], set(model.variables) - {target})
+    decided = [posterior.decide("map")[target] for posterior in predictor.posteriors(data.codes, len(data))]
+    return np.not_equal(np.concatenate(decided), data.codes[target])

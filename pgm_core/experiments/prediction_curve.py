@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from pgm_core.arrays import Floats, Integers
 from pgm_core.errors import TooLargeError, check_known, checks_types
+from pgm_core.evaluation.estimate import Support
 from pgm_core.evaluation.prediction import Losses, mean_losses, only
 from pgm_core.evaluation.weighted_rows import WeightedRows, rows_or_sample, weighted_rows
 from pgm_core.experiments.complexity import ComplexityCurve
@@ -70,7 +71,8 @@ def prediction_curve(
             "take too long. Choose fewer targets, or smaller samples."
         )
     train, validation = (mean_losses(predictors, rows, decision)[0] for rows in samples)
-    distinct = (train, validation, *mean_losses(predictors, truth_rows, decision))
+    on_truth = with_proven_infinities(*mean_losses(predictors, truth_rows, decision), predictors, truth, truth_rows)
+    distinct = (train, validation, *on_truth)
     train, validation, true, error = (Losses(*(values[at_step] for values in losses)) for losses in distinct)
     return PredictionLosses(train, validation, true, error, floor, floor_error, truth_rows.is_sample)
 
@@ -114,3 +116,15 @@ def rows_and_floor(
     rows = rows_or_sample(truth, [best, *predictors])
     floor, error = mean_losses([best], rows, "marginal")
     return rows, only(floor), only(error)
+
+
+def with_proven_infinities(
+    true: Losses[Floats], error: Losses[Floats], predictors: Sequence[Predictor], truth: Network, rows: WeightedRows
+) -> tuple[Losses[Floats], Losses[Floats]]:
+    """A sample may lack the rare row that a model calls impossible. The log-likelihood is -inf all the same."""
+    support = Support(truth)
+    is_infinite = [rows.is_sample and support.meets_zeros(predictor.log_factors) for predictor in predictors]
+    return (
+        true._replace(conditional_log_likelihood=np.where(is_infinite, -np.inf, true.conditional_log_likelihood)),
+        error._replace(conditional_log_likelihood=np.where(is_infinite, 0.0, error.conditional_log_likelihood)),
+    )

@@ -154,9 +154,13 @@ def edge_shares(classes: Sequence[PDAG]) -> EdgeConfidence:
     """A pair's confidence is the share of the classes that join it, by an arrow either way or by a line."""
     arrows = Counter(edge for graph in classes for edge in graph.directed)
     lines = Counter(frozenset(edge) for graph in classes for edge in graph.undirected)
-    edges = []
-    for a, b in map(sorted, {*map(frozenset, arrows), *lines}):
-        parent, child = (b, a) if arrows[b, a] > arrows[a, b] else (a, b)
-        counts = arrows[parent, child], arrows[child, parent], lines[frozenset([a, b])]
-        edges.append(EdgeShares(parent, child, sum(counts) / len(classes), *(n / len(classes) for n in counts)))
-    return EdgeConfidence(tuple(sorted(edges, key=lambda edge: (-edge.confidence, edge))), len(classes))
+    pairs = {frozenset(edge) for edge in [*arrows, *lines]}
+    edges, n = [], len(classes)
+    for pair in pairs:
+        a, b = sorted(pair)
+        parent, child = (b, a) if arrows[b, a] > arrows[a, b] else (a, b)  # the more common direction
+        forward, backward, undirected = arrows[parent, child], arrows[child, parent], lines[pair]
+        confidence = (forward + backward + undirected) / n
+        edges.append(EdgeShares(parent, child, confidence, forward / n, backward / n, undirected / n))
+    edges.sort(key=lambda edge: (-edge.confidence, edge))
+    return EdgeConfidence(tuple(edges), n)

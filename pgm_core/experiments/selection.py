@@ -19,6 +19,7 @@ from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.path_fit import PathFit, extended, path_scores
 from pgm_core.experiments.replicates import replicate
 from pgm_core.learning.cross_validation import assign_folds
+from pgm_core.learning.limits import table_bound
 from pgm_core.learning.path import ModelPath, greedy_path
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.dataset import Dataset
@@ -90,7 +91,8 @@ def select_model(data: Dataset, rules: Rules | None = None, *, rng: Seed = None)
 def held_out_loss(data: Dataset, held_out: NDArray[np.bool_], strength: float, n_steps: int) -> Floats:
     """Learn everything from the other rows, the edges too. Then judge each step's model on the rows held out."""
     train, validation = data.take(~held_out), data.take(held_out)
-    models = PathFit(greedy_path(train), train, equivalent_sample_size=strength)
+    path = greedy_path(train, max_pair_cells=table_bound(data))  # the same edges are allowed as with all the rows
+    models = PathFit(path, train, equivalent_sample_size=strength)
     return extended(models.log_loss(validation), n_steps)
 
 

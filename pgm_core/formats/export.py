@@ -49,4 +49,6 @@ def _results(column: "pd.Series[Any]") -> pa.Array:
     if column.dtype.kind in "iuf":
         return pa.array(column)
     gaps = column.isna()
-    return pa.array([None if gap else escape(str(cell)) for cell, gap in zip(column, gaps, strict=True)], pa.string())
+    return pa.array(
+        [None if gap or cell == "" else escape(str(cell)) for cell, gap in zip(column, gaps, strict=True)], pa.string()
+    )

@@ -50,6 +50,17 @@ def elimination_order(
     return order
 
 
+def cells_in_order(scopes: Iterable[Sequence[str]], sizes: dict[str, int], order: Iterable[str]) -> dict[str, int]:
+    """The cells of each step of an order that is given."""
+    graph, cells = _Neighbourhoods(sizes), {}
+    for scope in scopes:
+        graph.connect(scope)
+    for name in order:
+        cells[name] = graph.n_cells[name]
+        graph.remove(name)
+    return cells
+
+
 class _Neighbourhoods:
     """Which variables share a factor, with what it would cost to remove each one kept up to date."""
 

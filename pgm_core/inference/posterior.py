@@ -45,8 +45,8 @@ class Posterior:
 
     def log_probability(self, labels: Codes) -> Floats:
         """log P(y | x) = log P(y, x) - log P(x), for each row's own labels y."""
-        log_joint = sum(_at(values, [labels[name] for name in names]) for names, values in self.factors)
-        return np.minimum(log_joint - finite(self._log_evidence), 0)
+        log_joint = sum(_at(table, [labels[name] for name in scope]) for scope, table in self.factors)  # log P(y, x)
+        return np.minimum(log_joint - finite(self._log_evidence), 0)  # only rounding can take it above 0
 
     @cached_property
     def marginals(self) -> dict[str, Floats]:

@@ -15,11 +15,12 @@ from pgm_core.arrays import MAX_CELLS, cell_index
 from pgm_core.errors import TooLargeError
 from pgm_core.inference.elimination import remove_variables
 from pgm_core.inference.factors import LOG_SUM_PRODUCT, Factor, logarithms, sizes_of, with_axes
-from pgm_core.inference.ordering import elimination_order
+from pgm_core.inference.ordering import cells_in_order, elimination_order
 from pgm_core.inference.posterior import Codes, Posterior
 
 CELLS_PER_BATCH = 2**23
 ROWS_PER_BATCH = 2**15
+CELLS_FOR_TIES = 2**12  # what it may cost, for each row, to settle ties in the order of the targets
 
 
 class Predictor:
@@ -30,6 +31,9 @@ class Predictor:
         unobserved = {name: size for name, size in sizes.items() if name not in features}
         scopes = [[name for name in factor.variables if name in unobserved] for factor in log_factors]
         order = elimination_order(scopes, unobserved, last=set(targets))
+        if len(targets) > 1:  # the target that goes last is decided first, and so settles a tie
+            backwards = cells_in_order(scopes, unobserved, [*list(order)[: -len(targets)], *reversed(targets)])
+            order = backwards if sum(backwards.values()) <= sum(order.values()) + CELLS_FOR_TIES else order
         if (held := sum(order[name] for name in targets)) > 2 * MAX_CELLS:
             raise TooLargeError(
                 f"Predicting these {len(targets)} targets together would hold {held:,} cells, and the limit is "

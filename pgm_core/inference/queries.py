@@ -46,7 +46,8 @@ def query(
 def conditional_distribution(model: Network, targets: Names, evidence: Mapping[str, str]) -> Floats:
     """P(Y | x) = P(Y, x) / Σ P(y, x), with one axis for each target."""
     check_table_sizes(model.states, [targets])
-    log_joint = _posterior(model, targets, evidence).log_joint(targets)[..., 0]
+    posterior = _posterior(model, targets, evidence)  # fixes x in each table, and eliminates all variables but Y
+    log_joint = posterior.log_joint(targets)[..., 0]  # log P(Y, x), for our one row of evidence
     check_possible(model, evidence, log_joint.max() > -np.inf)
     joint = np.exp(log_joint - log_joint.max())  # scaled, so that it cannot underflow
     return joint / joint.sum()
@@ -58,7 +59,7 @@ def map_query(
 ) -> dict[str, str]:
     """The most probable states of the variables together. That need not be each one's own best state."""
     targets, observed = checked_case(model, variables, evidence)
-    best = _posterior(model, targets, observed).decide("map")
+    best = _posterior(model, targets, observed).decide("map")  # argmax over y of P(y | x)
     check_possible(model, observed, best[targets[0]].item() != NO_DECISION)
     return {name: model.states[name][best[name].item()] for name in targets}
 

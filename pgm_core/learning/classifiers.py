@@ -15,8 +15,9 @@ import numpy as np
 
 from pgm_core.arrays import TIE, first_best
 from pgm_core.errors import check_count, check_known, checks_types
+from pgm_core.learning.limits import MAX_TABLE_CELLS, countable_cells
 from pgm_core.learning.parameters import fit
-from pgm_core.learning.path import MAX_TABLE_CELLS, ModelPath, gain_per_parameter
+from pgm_core.learning.path import ModelPath, gain_per_parameter
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.learning.spanning import spanning_forest
 from pgm_core.models.dag import DAG, Edge
@@ -75,10 +76,13 @@ def _best_tree(scorer: FamilyScorer, target: str, features: list[str]) -> dict[E
     """The spanning tree, from the first feature. An edge gains M · I(parent; child | target) in either direction."""
     position = scorer.counter.position
     columns = [position[name] for name in features]
-    gains = np.empty((len(features), len(features)))
+    gains, max_cells = np.full((len(features), len(features)), -np.inf), countable_cells(scorer.data)
     for child, column in enumerate(columns):
-        extended, present = scorer.fit_with_each_parent([position[target], column])
-        gains[:, child] = extended[columns] - present
+        family = [position[target], column]
+        has_room = scorer.counter.n_states[columns] <= max_cells // scorer.counter.n_cells(family)
+        if has_room.any():
+            extended, present = scorer.fit_with_each_parent(family)
+            gains[has_room, child] = (extended[columns] - present)[has_room]
     np.fill_diagonal(gains, -np.inf)
     return {(features[a], features[b]): gains[a, b] for a, b in spanning_forest(gains, TIE)}
 

@@ -50,6 +50,13 @@ class CandidateCounter:
             self._fitting[room] = (self.n_states > 1) & (self.n_states <= room)
         return self._fitting[room]
 
+    def may_join(self, members: Sequence[int], max_cells: int) -> NDArray[np.bool_]:
+        """The other variables that the table over `members` has room for."""
+        allowed = self.fitting(max_cells // self.n_cells(members)).copy()
+        for member in members:
+            allowed[member] = False
+        return allowed
+
     def table(self, members: Sequence[int]) -> Counts:
         """The flattened table over `members`."""
         return counts(self.data, self._names(members)).ravel()

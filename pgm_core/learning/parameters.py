@@ -33,8 +33,11 @@ def fit(dag: DAG, source: Source, *, equivalent_sample_size: float = 1.0) -> Net
 
 
 def estimate_table(source: Source | Stack, family: Family, equivalent_sample_size: float | Floats) -> Floats:
-    """P̃(x | u), with the prior's strength spread evenly over the table. Counts are taken as shares of the M rows."""
-    shares = source.marginal(family)  # N(x, u) / M
+    """P̃(x | u) = (N(x, u) + a) / (N(u) + r·a), for r states and a pseudo-count a. With a = 0: maximum likelihood.
+
+    N counts the rows in which the variable has the state x, and its parents the states u.
+    """
+    shares = source.marginal(family)  # N(x, u) / M; dividing by the number of rows M changes no ratio
     n_cells = math.prod(shares.shape[-len(family) :])
     pseudo_count = equivalent_sample_size / n_cells
     return normalised(shares + per_table(pseudo_count / source.n_rows, family))
@@ -43,4 +46,7 @@ def estimate_table(source: Source | Stack, family: Family, equivalent_sample_siz
 def normalised(weights: Floats) -> Floats:
     """Scale each row of a table to sum to one. A row with nothing in it becomes uniform."""
     totals = row_totals(weights)
-    return weights / totals if totals.all() else normalised(np.where(totals > 0, weights, 1.0))
+    if not totals.all():
+        weights = np.where(totals > 0, weights, 1.0)
+        totals = row_totals(weights)
+    return weights / totals

@@ -4,23 +4,23 @@ Each step adds the edge that buys the most training likelihood per added paramet
 so each graph can express all that the one before it can, and maximum likelihood on the training rows never falls.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, islice
 
 import numpy as np
 
 from pgm_core.arrays import Floats, Integers, first_best
 from pgm_core.errors import InputError, check_count, checks_types
 from pgm_core.learning.ancestry import Ancestry
+from pgm_core.learning.limits import MAX_TABLE_CELLS, countable_cells, table_bound
 from pgm_core.learning.scores import FamilyScorer
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.source import Source
 from pgm_core.models.variables import Family, States, free_parameters
 
 EDGES_PER_VARIABLE = 3
-MAX_TABLE_CELLS = 1024  # with much smaller tables, some truths never overfit clearly
 
 
 @dataclass(frozen=True)
@@ -67,36 +67,45 @@ class ModelPath:
 
 
 @checks_types
-def greedy_path(train: Source, *, max_edges: int | None = None, max_cells: int = MAX_TABLE_CELLS) -> ModelPath:
-    """Grow a graph edge by edge, by default to three edges a variable, with no table over `max_cells` cells."""
+def greedy_path(
+    train: Source, *, max_edges: int | None = None, max_cells: int | None = None, max_pair_cells: int | None = None
+) -> ModelPath:
+    """Grow a graph edge by edge, by default to three edges a variable.
+
+    No table gets over `max_cells` cells. By default that is 1,024, but a first parent may go as far as in a search.
+    """
+    for name, limit in {"max_cells": max_cells, "max_pair_cells": max_pair_cells}.items():
+        check_count(name, 1 if limit is None else limit, least=1)
     check_count("max_edges", 0 if max_edges is None else max_edges)
-    check_count("max_cells", max_cells, least=1)
-    names, n = train.variables, len(train.variables)
-    gains = partial(gain_per_parameter, FamilyScorer(train, "log_likelihood"), max_cells)
+    n_edges = EDGES_PER_VARIABLE * len(train.variables) if max_edges is None else max_edges
+    first_limit = min(max_pair_cells or max_cells or table_bound(train), countable_cells(train))
+    edges = best_edges(FamilyScorer(train, "log_likelihood"), first_limit, max_cells or MAX_TABLE_CELLS)
+    return ModelPath(train.states, tuple(islice(edges, n_edges)))
+
+
+def best_edges(scorer: FamilyScorer, max_pair_cells: int, max_cells: int) -> Iterator[Edge]:
+    """Again and again, add the edge that gains the most likelihood per added parameter, and closes no cycle."""
+    names, n = scorer.data.variables, len(scorer.data.variables)
     parents: list[list[int]] = [[] for _ in names]
-    value = np.column_stack([gains([child]) for child in range(n)])  # of each edge: [parent, child]
-    ancestry = Ancestry(n)
-    edges: list[Edge] = []
-    for _ in range(EDGES_PER_VARIABLE * n if max_edges is None else max_edges):
-        allowed = np.where(ancestry.closes_cycle, -np.inf, value)
-        parent, child = divmod(first_best(allowed), n)
+    gain = np.column_stack([gain_per_parameter(scorer, max_pair_cells, [child]) for child in range(n)])
+    ancestry = Ancestry(n)  # knows which edges would close a cycle
+    while True:
+        allowed = np.where(ancestry.closes_cycle, -np.inf, gain)  # a row for each parent, a column for each child
+        parent, child = divmod(first_best(allowed), n)  # the row and the column of the largest gain
         if allowed[parent, child] == -np.inf:
-            break
-        edges.append((names[parent], names[child]))
+            return
+        yield names[parent], names[child]
         parents[child].append(parent)
         ancestry.add_edge(parent, child)
-        value[:, child] = gains([*parents[child], child])  # one edge changes one family
-    return ModelPath(train.states, tuple(edges))
+        gain[:, child] = gain_per_parameter(scorer, max_cells, [*parents[child], child])  # one family has changed
 
 
 def gain_per_parameter(scorer: FamilyScorer, max_cells: int, family: list[int]) -> Floats:
     """What each variable would gain as one more parent, per parameter added. It is -inf where it may not be one."""
-    n_states, n_cells, r = scorer.counter.n_states, scorer.counter.n_cells(family), scorer.counter.sizes[family[-1]]
-    allowed = scorer.counter.fitting(max_cells // n_cells).copy()
-    for member in family:
-        allowed[member] = False
-    value = np.full(len(allowed), -np.inf)
+    q, r = scorer.counter.n_cells(family[:-1]), scorer.counter.sizes[family[-1]]  # the table's rows and columns
+    allowed = scorer.counter.may_join(family, max_cells)
+    gain = np.full(len(allowed), -np.inf)
     if r == 1 or not np.count_nonzero(allowed):
-        return value
-    extended, present = scorer.fit_with_each_parent(family)
-    return np.divide(extended - present, (n_states - 1) * (n_cells // r * (r - 1)), out=value, where=allowed)
+        return gain
+    with_it, without_it = scorer.fit_with_each_parent(family)  # log-likelihoods
+    return np.divide(with_it - without_it, (scorer.counter.n_states - 1) * q * (r - 1), out=gain, where=allowed)

@@ -20,8 +20,8 @@ from functools import cached_property
 
 import numpy as np
 
-from pgm_core.arrays import Floats, Integers, as_rows
-from pgm_core.errors import InputError, check_known, check_strength, checks_types
+from pgm_core.arrays import MAX_CELLS, Floats, Integers, as_rows
+from pgm_core.errors import InputError, TooLargeError, check_known, check_strength, checks_types
 from pgm_core.learning.counting import CandidateCounter, Counts, counter_for
 from pgm_core.models.dag import DAG
 from pgm_core.models.source import Source, check_is_sample, counts
@@ -75,17 +75,19 @@ class FamilyScorer:
         return sum(map(self.family, dag.families))
 
     def family(self, family: Family) -> float:
-        table = as_rows(counts(self.data, family))
+        """One variable's share of the score: its fit, less the `penalty` for each of its free parameters."""
+        table = as_rows(counts(self.data, family))  # N(x, u): a row for each u, a column for each x
         q, r = table.shape  # configurations of the parents, and states of the child
         return float(self.fit(table, self.pseudo_count(q * r))) - self.penalty * q * (r - 1)
 
     def fit(self, table: Counts, pseudo_count: float | Floats) -> Floats:
-        """Σ term(N(x, u)) - Σ term(N(u)). The term is N ln N, or ln Γ(a + N) - ln Γ(a) with a pseudo-count a."""
+        """The score before its penalty: Σ term(N(x, u)) - Σ term(N(u)). With N ln N, that is the log-likelihood."""
         by_cell = self.terms(table, pseudo_count)
         by_row = self.terms(table.sum(axis=1, dtype=table.dtype), pseudo_count * table.shape[1])
         return by_cell.sum(axis=(0, 1)) - by_row.sum(axis=0)
 
     def terms(self, table: Counts, pseudo_count: float | Floats) -> Floats:
+        """N ln N for each count N. Only the Bayesian scores have a pseudo-count, and another term."""
         return log_gamma_ratio(pseudo_count, table) if self.is_bayesian else n_log_n(table)
 
     def pseudo_count(self, n_cells: int | Integers) -> float | Floats:
@@ -95,6 +97,11 @@ class FamilyScorer:
     def fit_with_each_parent(self, family: Sequence[int]) -> tuple[Floats, float]:
         """A family's `fit` with each variable as one more parent, and as it is. Members are positions."""
         counter = self.counter
+        if (n_counts := counter.n_cells(family) * sum(counter.sizes)) > MAX_CELLS:
+            raise TooLargeError(
+                f"Trying each variable as a parent of {counter.names[family[-1]]} would take {n_counts:,} counts, "
+                f"and the limit is {MAX_CELLS:,}. Merge states, or leave out variables that have many."
+            )
         table = counter.against_all(family).reshape(-1, counter.sizes[family[-1]], len(self._states_of_owner))
         pseudo_count = self.pseudo_count(table[..., 0].size * self._states_of_owner) if self.is_bayesian else 0
         if len(table) > MANY_CONFIGURATIONS:

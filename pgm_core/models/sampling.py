@@ -41,8 +41,8 @@ class CumulativeTable:
         """The parents pick a row of the table. Lay its probabilities end to end, and see where `uniform` falls."""
         row = cell_index(parents, self.parent_sizes, len(uniform))
         state = np.zeros(len(uniform), dtype=self.state_type)
-        for end in self.ends_in(row):
-            state += uniform >= end
+        for end in self.ends_in(row):  # `uniform` and the ends run from 0 to 1, in steps of 2⁻³¹
+            state += uniform >= end  # the state is the number of ends that it has passed
         return state
 
     def ends_in(self, rows: Integers) -> Iterator[Integers]:

@@ -1,7 +1,7 @@
 """What Share and Download offer."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,8 +20,13 @@ class Sharing:
     settings: Mapping[str, str]
     is_presenting: bool
     can_conceal: bool
-    controls: Mapping[str, str]  # that the link may leave out, each with its label
-    uses_upload: bool
+    controls: Mapping[str, str] = field(default_factory=dict)  # that the link may leave out, each with its label
+    on_stage: Sequence[str] = ()  # those of them that are not in the sidebar
+    uses_upload: bool = False
+
+    def visible_at_first(self, *, presenting: bool) -> list[str]:
+        """Presenter mode has no sidebar. A control from there that is chosen all the same moves to the stage."""
+        return list(self.on_stage if presenting else self.controls)
 
     def query(self, *, presenting: bool, concealed: bool, visible: Sequence[str]) -> str:
         """The end of the link, under the dialog's options."""
@@ -29,7 +34,7 @@ class Sharing:
             PRESENT.name: "1" if presenting else None,
             REVEALED.name: "1" if presenting and self.can_conceal and not concealed else None,
         }
-        if len(visible) < len(self.controls):
+        if set(visible) != set(self.visible_at_first(presenting=presenting)):
             changes[SHOW.name] = ",".join(visible) or "none"
         return query_of(changed(self.settings, changes))
 
@@ -45,9 +50,10 @@ class Downloads(NamedTuple):
 
 
 def downloads(scene: Scene, bench: Bench) -> Downloads:
+    is_hidden = scene.without_truth is not None
     numbers = [
         Offer(f"{name}.csv", f"{name}.csv", partial(csv_with_units, record, bench.unit))
-        for name, record in tables(bench.logbook).items()
+        for name, record in (scene.without_truth or tables(bench.logbook)).items()
     ]
     files = [
         Offer(f"{name.capitalize()} rows", DATA_FILE if name == "all" else f"{name}.csv", partial(csv_of, rows))
@@ -58,11 +64,14 @@ def downloads(scene: Scene, bench: Bench) -> Downloads:
             Offer(f"Learned network ({ending.upper()})", f"learned.{ending}", partial(file_of, scene.model, ending))
             for ending in ("bif", "xmlbif")
         ]
-    if bench.given_truth:
+    if bench.given_truth and not is_hidden:
         files.append(Offer("Truth (BIF)", NETWORK_FILE, partial(file_of, lambda: bench.truth, "bif")))
+    heading = f"**The numbers**, in {bench.unit.name}"
+    if numbers and not is_hidden:
+        heading += ", and a script that reproduces them with `pgm_core`"
+        numbers.append(Offer("Python script", "experiment.py", partial(script, bench)))
     groups = {
-        f"**The numbers**, in {bench.unit.name}, and a script that reproduces them with `pgm_core`": numbers
-        and [*numbers, Offer("Python script", "experiment.py", partial(script, bench))],
+        heading: numbers,
         "**The rows and the networks**": files,
         "**For slides or a course site**: one file that scrubs and plays with no server": [
             Offer("Offline page", "pgm-lab.html", partial(offline_page, scene, bench))

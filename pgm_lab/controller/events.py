@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, Self
 
 from numpy.typing import ArrayLike
 
@@ -20,6 +20,29 @@ class Arrive:
 @dataclass(frozen=True)
 class Change:
     changes: Changes
+
+
+@dataclass(frozen=True)
+class Press:
+    """Click a button, or a part of a panel. What that changes is decided when its turn comes, so none is lost."""
+
+    key: str
+    panel: str = ""
+    cursor: str = ""  # where the main slider stood
+
+
+@dataclass(frozen=True)
+class OnStage:
+    """An action, with what the stage showed when it was made. On a slow line that may have gone since."""
+
+    action: Change | Press
+    place: str
+    subject: Mapping[str, str]
+
+    @classmethod
+    def from_browser(cls, message: Mapping[str, Any]) -> Self:
+        action = Change(message["changes"]) if "changes" in message else Press(**message["press"])
+        return cls(action, **message["aim"])
 
 
 @dataclass(frozen=True)
@@ -57,6 +80,19 @@ class SetTable:
 
 
 @dataclass(frozen=True)
+class DraftTable:
+    """Cells that have been typed but not saved. None discards them."""
+
+    variable: str
+    rows: ArrayLike | None
+
+
+@dataclass(frozen=True)
+class UndoEdit:
+    pass
+
+
+@dataclass(frozen=True)
 class GoToStep:
     step: str
 
@@ -91,10 +127,13 @@ class FindTerm:
     words: str
 
 
-FileEvent = SendFile | ReadTableAgain | SetParents | SetTable
+EditEvent = SetParents | SetTable | DraftTable | UndoEdit
+FileEvent = SendFile | ReadTableAgain | EditEvent
 Event = (
     Arrive
     | Change
+    | Press
+    | OnStage
     | Dismiss
     | FileEvent
     | Adopt

@@ -19,10 +19,12 @@ from pgm_lab.course.marking import mark
 from pgm_lab.course.progress import Answer, Progress, read_progress
 from pgm_lab.course.steps import facts_for, staged, step_scene
 from pgm_lab.course.templates import fill
+from pgm_lab.lab import SceneAndBench
 from pgm_lab.labs import labs_by_address
 from pgm_lab.markdown import as_text
 from pgm_lab.running.logbook import Logbook
 from pgm_lab.running.runner import Scheduler
+from pgm_lab.scene import Scene
 from pgm_lab.settings.kinds import Choice
 from pgm_lab.settings.shared import SEED
 from pgm_lab.settings.values import Settings
@@ -62,11 +64,19 @@ class LessonPage(StagePage):
         self._saved_spot: tuple[str, int] | None = None
         self._typing_problem = ""
 
+    @property
+    def place(self) -> str:
+        return f"{self.name} {self._locate().step.id}"
+
+    def scene(self, scheduler: Scheduler) -> Scene:
+        spot = self._locate()
+        return self._on_stage(spot, self._whole_scene(spot, scheduler)[0])
+
     def apply(self, event: Event, scheduler: Scheduler) -> None:
-        super().apply(event, scheduler)
         if self.storage.entries is None:
             return
         with suppress(InputError):  # a broken file, which the screen reports
+            super().apply(event, scheduler)
             match event:
                 case GoToStep(step):
                     self._go_to(step)
@@ -140,17 +150,23 @@ class LessonPage(StagePage):
         self._save(spot.progress)
         self._go_to(spot.step.id)
 
+    def _whole_scene(self, spot: Spot, scheduler: Scheduler) -> SceneAndBench:
+        step, answers = spot.step, spot.progress.answers
+        recalled = {name: answers[earlier].given or "" for name, earlier in step.recall.items() if earlier in answers}
+        changes = {**self.texts, SEED.name: str(spot.seed), **recalled}
+        return step_scene(spot.lesson, step, changes, answered=spot.is_answered, logbook=Logbook(scheduler))
+
+    def _on_stage(self, spot: Spot, whole: Scene) -> Scene:
+        scene = with_presenter_button(staged(whole, spot.step, answered=spot.is_answered), Bench(spot.settings))
+        return replace(scene, tools=[*scene.tools, SHARE])
+
     def _screen_at(self, spot: Spot, scheduler: Scheduler) -> LessonScreen:
         lesson, step, answers = spot.lesson, spot.step, spot.progress.answers
-        changes = {**self.texts, SEED.name: str(spot.seed)}
-        recalled = {name: answers[earlier].given or "" for name, earlier in step.recall.items() if earlier in answers}
-        whole, bench = step_scene(
-            lesson, step, changes | recalled, answered=spot.is_answered, logbook=Logbook(scheduler)
-        )
+        whole, bench = self._whole_scene(spot, scheduler)
         self.postponed = bench.logbook.postponed
-        scene = with_presenter_button(staged(whole, step, answered=spot.is_answered), Bench(spot.settings))
-        stage = replace(scene, tools=[*scene.tools, SHARE]).payload(bench.settings)
-        used = spot.settings.used | {name: text for name, text in bench.settings.used.items() if name in changes}
+        scene = self._on_stage(spot, whole)
+        stage = self.payload(scene, bench.settings)
+        used = spot.settings.used | {name: text for name, text in bench.settings.used.items() if name in self.texts}
         notices = self.check_link(used, spot.settings.rejected | bench.settings.rejected)
         link = spot.settings.for_link() | {name: text for name, text in used.items() if name not in spot.settings.used}
         is_first, facts = spot.index == 0, whole.facts
@@ -158,7 +174,7 @@ class LessonPage(StagePage):
         screen = LessonScreen(
             stage={**stage, "notes": [*notices, *scene.notes]},
             link=link,
-            dialog=Sharing(link, scene.presenting, False, {}, uses_upload=False) if self.dialog == "share" else None,
+            dialog=Sharing(link, scene.presenting, can_conceal=False) if self.dialog == "share" else None,
             step=step.id,
             has_picture=bool(step.view),
             share_done=(spot.index + 1) / len(lesson.steps),

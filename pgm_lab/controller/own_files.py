@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from functools import partial
 
+import numpy as np
+
 import pgm_core as pgm
-from pgm_lab.controller.events import FileEvent, ReadTableAgain, SendFile, SetParents, SetTable
+from pgm_core.arrays import Floats
+from pgm_lab.controller.events import DraftTable, FileEvent, ReadTableAgain, SendFile, SetParents, SetTable, UndoEdit
 from pgm_lab.editor import with_parents_if_small
 from pgm_lab.parts.truth import BOUND_TO_TRUTH, NETWORK, OWN
 from pgm_lab.running.runner import Scheduler
@@ -24,17 +27,29 @@ def apply_to_uploads(event: FileEvent, uploads: Uploads, scheduler: Scheduler) -
         case ReadTableAgain(options) if uploads.table:
             return _read_table(uploads.table_file, uploads.table.file_name, options, uploads, scheduler)
         case SetParents(variable, parents) if uploads.network:
-            uploads.network = with_parents_if_small(uploads.network, variable, parents)
+            edited = with_parents_if_small(uploads.network, variable, parents)
+            uploads.replace_network(edited, uploads.network_name, _drafts_without(variable, uploads))
         case SetTable(variable, rows) if uploads.network:
-            uploads.network = pgm.with_table(uploads.network, variable, rows)
+            edited = pgm.with_table(uploads.network, variable, rows)
+            uploads.replace_network(edited, uploads.network_name, _drafts_without(variable, uploads))
+        case DraftTable(variable, None) if uploads.network:
+            uploads.replace_network(uploads.network, uploads.network_name, _drafts_without(variable, uploads))
+        case DraftTable(variable, rows):
+            uploads.drafts = {**uploads.drafts, variable: np.array(rows, dtype=float)}
+        case UndoEdit():
+            uploads.undo()
     return {}
 
 
 def adopt(network: pgm.Network, name: str, uploads: Uploads) -> Changes:
     """Make a network the visitor's own, and the truth of every lab."""
-    uploads.network, uploads.network_name = network, name
+    uploads.replace_network(network, name, {})
     uploads.n_networks += 1
     return {**dict.fromkeys(BOUND_TO_TRUTH), NETWORK.name: OWN}
+
+
+def _drafts_without(variable: str, uploads: Uploads) -> dict[str, Floats]:
+    return {name: rows for name, rows in uploads.drafts.items() if name != variable}
 
 
 def _read_table(

@@ -6,13 +6,15 @@ from contextlib import suppress
 from typing import Any
 
 from pgm_core import InputError
-from pgm_lab.controller.events import Change, Dismiss, Event
+from pgm_lab.controller.events import Change, Dismiss, Event, OnStage, Press
 from pgm_lab.controller.screens import Screen
 from pgm_lab.running import runner
 from pgm_lab.running.calls import Call
 from pgm_lab.running.runner import Scheduler
-from pgm_lab.scene import Button
-from pgm_lab.settings.values import Changes, changed
+from pgm_lab.scene import Button, Json, Scene
+from pgm_lab.settings.kinds import Setting, Switch
+from pgm_lab.settings.shared import SEED, next_sample
+from pgm_lab.settings.values import Changes, Settings, changed
 
 DIALOG = "dialog"  # the stage asks for one as for a change. It is no setting, and so never in a link
 SHARE = Button("share", "Share", "A link and a QR code for this view.", {DIALOG: "share"}, keys=("s",))
@@ -41,7 +43,10 @@ class Page(ABC):
 
 
 class StagePage(Page):
-    """A page whose state is its settings."""
+    """A page whose state is its settings.
+
+    Its *subject* is the values of the settings that others depend on, such as the truth and the method.
+    """
 
     def __init__(self, texts: Mapping[str, str], link: Mapping[str, str]) -> None:
         self.texts = {**texts, **link}
@@ -49,12 +54,27 @@ class StagePage(Page):
         self.postponed: list[Call[Any]] = []
         self._unchecked_link = dict(link)
         self._notices: list[str] = []
+        self._known: dict[str, Setting[Any]] = {}
+        self._subject: dict[str, str | None] = {}
+
+    @property
+    @abstractmethod
+    def place(self) -> str:
+        """The page, and in a lesson the step."""
+
+    @abstractmethod
+    def scene(self, scheduler: Scheduler) -> Scene:
+        """What the stage shows under the present settings."""
 
     def apply(self, event: Event, scheduler: Scheduler) -> None:
         match event:
-            case Change(changes):
-                self.dialog = changes.get(DIALOG) or self.dialog
-                self.change({name: text for name, text in changes.items() if name != DIALOG})
+            case Change() | Press():
+                self.change(self._meaning(event, scheduler))
+            case OnStage(action, place, subject) if place == self.place:
+                replaced = [name for name, text in subject.items() if self._subject.get(name, text) != text]
+                ended = {other for name in replaced for other in self._known[name].resets}
+                changes = self._meaning(action, scheduler)
+                self.change({name: text for name, text in changes.items() if name not in ended})
             case Dismiss():
                 self.dialog = ""
 
@@ -65,8 +85,23 @@ class StagePage(Page):
         return bool(self.postponed) and all(map(runner.is_cached, self.postponed))
 
     def change(self, changes: Changes) -> None:
+        self.dialog = changes.get(DIALOG) or self.dialog
+        changes = {**self._consequences(changes), **changes, DIALOG: None}
+        self._subject |= {name: text for name, text in changes.items() if name in self._subject}
         self.texts, self._notices = changed(self.texts, changes), []
         self._unchecked_link = {name: text for name, text in self._unchecked_link.items() if name not in changes}
+
+    def note(self, settings: Settings) -> None:
+        """Get to know the settings that have just been read."""
+        self._known |= settings.read
+        self._subject |= {name: text for name, text in settings.used.items() if settings.read[name].resets}
+
+    def payload(self, scene: Scene, settings: Settings) -> Json:
+        """The scene for the browser, which sends its `aim` back with each action."""
+        payload = scene.payload(settings)
+        self.note(settings)
+        subject = {name: text for name, text in self._subject.items() if name in settings.used}
+        return {**payload, "aim": {"place": self.place, "subject": subject}}
 
     def check_link(self, used: Collection[str], rejected: Mapping[str, str]) -> list[str]:
         """Once a screen has read its settings, say which of the link's it could not use. Those are forgotten."""
@@ -77,3 +112,21 @@ class StagePage(Page):
                 del self.texts[name]
         self._unchecked_link = {}
         return self._notices
+
+    def _meaning(self, action: Change | Press, scheduler: Scheduler) -> Changes:
+        match action:
+            case Change(changes):
+                return changes
+            case Press(SEED.name, ""):  # with no wait for the sample before it
+                return next_sample(Settings(self.texts))
+        return self.scene(scheduler).changes_for(action.panel, action.key, action.cursor)
+
+    def _consequences(self, changes: Changes) -> Changes:
+        following: dict[str, str | None] = {}
+        for name, text in changes.items():
+            if self._subject.get(name, text) != text:
+                setting = self._known[name]
+                following |= dict.fromkeys(setting.resets)
+                if isinstance(setting, Switch) and setting.draws_new_sample and text == setting.text(True):
+                    following |= next_sample(Settings(self.texts))
+        return following

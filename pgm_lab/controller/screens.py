@@ -1,7 +1,7 @@
 """What a visitor sees, as plain data. All text is Markdown, unless it says otherwise."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from pgm_lab.controller.dialogs import Downloads, Offer, Sharing
@@ -33,6 +33,12 @@ class FoldedFields:
 class Sidebar:
     items: Sequence[Field | FoldedFields | Caption | Uploader | Adoption]
     problem: str = ""  # with the last file
+    names: Collection[str] = field(default=(), compare=False)  # of all its settings, with a control or without
+
+    @property
+    def fields(self) -> list[Field]:
+        groups = [item.fields if isinstance(item, FoldedFields) else [item] for item in self.items]
+        return [item for group in groups for item in group if isinstance(item, Field)]
 
 
 class Link(NamedTuple):

@@ -1,7 +1,13 @@
 """Names that lesson files of format 1 may hold, each with what has taken its place."""
 
 # In `hide`
-LABELS = {"Imaginary": "Pseudo-count"}
+LABELS = {
+    "Imaginary": ["Pseudo-count"],
+    "SHD": ["Wrong"],
+    "Truth": ["True risk", "Under the truth"],
+    "Truth (estimate)": ["True risk", "Under the truth"],
+    "Truth's own": ["Best possible"],
+}
 
 # In `code`. A function that has only moved needs no entry.
 FUNCTIONS = {

@@ -20,7 +20,9 @@ class Glossary(Struct, forbid_unknown_fields=True):
     term: list[Term]
 
     def find(self, words: str) -> list[Term]:
-        return [term for term in self.term if words.strip().lower() in f"{term.name} {term.meaning}".lower()]
+        """The terms that have all the words, however those are joined."""
+        wanted = words.lower().replace("-", " ").split()
+        return [term for term in self.term if all(word in f"{term.name} {term.meaning}".lower() for word in wanted)]
 
 
 @cache

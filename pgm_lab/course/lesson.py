@@ -71,7 +71,7 @@ class Step(Struct, forbid_unknown_fields=True):
     recall: dict[str, str] = {}  # settings that receive the answer to an earlier step, by its id
 
     def __post_init__(self) -> None:
-        self.hide = [LABELS.get(label, label) for label in self.hide]
+        self.hide = [*self.hide, *(now for label in self.hide for now in LABELS.get(label, ()))]
 
     @property
     def functions(self) -> list[str]:

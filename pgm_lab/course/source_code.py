@@ -20,7 +20,13 @@ CORE = Path(pgm.__file__).parent
 
 def source_code(names: Sequence[str]) -> str:
     """Each name is a public one such as `fit`, or has its module, as in `learning.scores.FamilyScorer.family`."""
-    return "\n\n".join(_without_checks(textwrap.dedent(inspect.getsource(find_function(name)))) for name in names)
+    return "\n\n".join(_shown(find_function(name)) for name in names)
+
+
+def _shown(function: Any) -> str:
+    owner = getattr(function, "__qualname__", "").rpartition(".")[0]
+    source = _without_checks(textwrap.dedent(inspect.getsource(function)))
+    return f"# In class {owner}\n{source}" if owner else source
 
 
 def find_function(name: str) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeGuard
 
 from pgm_core import InputError
 from pgm_core.errors import check_known
@@ -9,11 +10,12 @@ from pgm_lab.bench import Bench
 from pgm_lab.course.lesson import Lesson, Step, pictures
 from pgm_lab.course.templates import Facts
 from pgm_lab.lab import SceneAndBench
+from pgm_lab.panels.graph import Graph
 from pgm_lab.panels.plot import Plot
 from pgm_lab.panels.table import Table
 from pgm_lab.running.logbook import Logbook
 from pgm_lab.running.runner import RIGHT_HERE, Scheduler
-from pgm_lab.scene import Scene
+from pgm_lab.scene import Panel, Scene
 from pgm_lab.settings.shared import SEED
 from pgm_lab.settings.values import Settings
 
@@ -34,7 +36,7 @@ def step_scene(
         if name not in lesson.settings:
             check_known("setting", name, bench.settings.used)
     for name in step.panels or ():
-        check_known("panel", name, [panel.id for column in scene.columns for panel in column.panels])
+        check_known("panel", name, [panel.id for panel in scene.panels])
     return scene, bench
 
 
@@ -53,8 +55,13 @@ def staged(scene: Scene, step: Step, *, answered: bool) -> Scene:
     """Only the panels and controls that the step needs. Before the answer, nothing that gives it away."""
     scene = replace(scene.only(step.panels, step.controls), title="", hint="", locked=step.still)
     scene = scene.with_panels(lambda panel: panel.without(step.hide) if isinstance(panel, Plot | Table) else panel)
+    scene = scene.with_panels(lambda panel: panel.inert() if _opens_nothing(panel, step) else panel)
     scene = replace(scene, verdicts=[step.verdict] if step.verdict else scene.verdicts)
     if answered or step.play_first:
         return scene
     scene = scene.concealed("") if step.conceal else scene
     return replace(scene, controls=[], locked=True, verdicts=["Your prediction first: the picture waits for it."])
+
+
+def _opens_nothing(panel: Panel, step: Step) -> TypeGuard[Graph]:
+    return isinstance(panel, Graph) and bool(panel.opens) and step.panels is not None and panel.opens not in step.panels

@@ -7,12 +7,11 @@ from pgm_lab.units import Unit
 
 def tables(logbook: Logbook) -> dict[str, Record]:
     """The records that have numbers to give, by a name for their file."""
-    named: dict[str, Record] = {}
-    for call, record in logbook.entries:
-        if isinstance(record, Record) and not any(record is other for other in named.values()):
-            stem = call.experiment.__name__
-            named[stem if stem not in named else f"{stem}_{sum(name.startswith(stem) for name in named) + 1}"] = record
-    return named
+    return {
+        logbook.file_names.get(id(record), call.experiment.__name__): record
+        for call, record in logbook.entries
+        if isinstance(record, Record)
+    }
 
 
 def csv_with_units(record: Record, unit: Unit) -> bytes:

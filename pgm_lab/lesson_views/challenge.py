@@ -4,7 +4,7 @@ import pgm_core as pgm
 from pgm_core.catalog.greenhouse import CANDIDATES, TARGET, greenhouse_network
 from pgm_core.experiments.three_goals import Goals, ThreeGoals
 from pgm_lab.bench import Bench
-from pgm_lab.panels.graph import Arrow, Graph, Node, judged
+from pgm_lab.panels.graph import ABOUT_LINES, Arrow, Graph, Node, judged
 from pgm_lab.panels.table import Cell, Sheet, Table
 from pgm_lab.scene import Column, Scene, Slider
 from pgm_lab.settings.kinds import Choice, Number
@@ -81,17 +81,18 @@ def scoreboard(bench: Bench) -> Scene:
             tone="" if regret else "strong",
         )
 
-    header = ["Regret", f"Density ({unit.name})", f"Prediction ({unit.name})", "Discovery (edges)"]
+    header = ["Regret", f"Density ({unit.name})", f"Prediction ({unit.name})", "Discovery (wrong edges)"]
     rows: list[list[Cell | str]] = [[NAMES[name], *(cell(goal, name) for goal in GOALS)] for name in CANDIDATES]
     table = Table("scoreboard", "", [Sheet(header, rows, focus=index) for index in MODEL.stops], height=0, roomy=True)
-    steps = judged(CANDIDATES.values(), truth)
+    steps = judged(CANDIDATES.values(), truth, as_classes=True)
     graph = Graph(
         "graph",
         "Against the truth",
         CANDIDATES["C"],
         steps,
         {TARGET: Node(["target"])},
-        legend=["correct", "spurious", "missing"],
+        scale=ABOUT_LINES,
+        legend=["correct", "misoriented", "spurious", "missing"],
     )
     winners = {goal: NAMES[min(values, key=values.__getitem__)] for goal, values in regrets.items()}
     won = sum(picks[goal] == winner for goal, winner in winners.items())

@@ -48,6 +48,7 @@ class Line:
     fill_from: ArrayLike | None = None
     faint: bool = False
     dots: bool = False
+    outlined: bool = False  # stands out on any colour, in both themes
 
 
 class Mark(NamedTuple):
@@ -58,6 +59,7 @@ class Mark(NamedTuple):
     x: float
     y: float
     symbol: str = "circle"
+    is_best: bool = False  # a pinned run keeps such marks
 
 
 class Zone(NamedTuple):
@@ -130,6 +132,7 @@ class Plot:
                 {
                     "label": line.label,
                     "role": line.role,
+                    "faint": line.faint,
                     "end": self._end(line),
                     "y": with_rails(line.y) if line.readout else None,
                     "readout": line.readout and {"id": line.readout, "texts": self._readouts(line)},
@@ -177,13 +180,16 @@ class Plot:
             )
         named = {"name": plain(line.label), "opacity": 0.4 if line.faint else 1}
         width = 1.5 if line.role == "guide" or line.faint else 2.5
+        if line.outlined:
+            rim = {"color": "var(--paper)", "width": 3 * width}
+            traces.append({**named, "x": x, "y": y, "mode": "lines", "line": rim, "hoverinfo": "skip"})
         traces.append(
             {
                 **named,
                 "x": x,
                 "y": y,
                 "mode": "lines+markers" if line.dots or np.isfinite(y).sum() == 1 else "lines",
-                "line": {"color": colour, "dash": DASHES[line.role], "width": width},
+                "line": {"color": colour, "dash": "solid" if line.outlined else DASHES[line.role], "width": width},
                 "hoverinfo": "x+y+name" if line.label else "skip",
             }
         )
@@ -213,9 +219,9 @@ class Plot:
             "marker": {
                 "color": [f"var(--{mark.role})" for mark in self.marks],
                 "symbol": [mark.symbol for mark in self.marks],
-                "size": [14 if mark.symbol == "star" else 10 for mark in self.marks],
+                "size": [14 if mark.symbol.startswith("star") else 10 for mark in self.marks],
                 "opacity": 1,
-                "line": {"color": "var(--paper)", "width": 1},
+                "line": {"color": "var(--paper)", "width": 1.5},
             },
             "hoverinfo": "skip",
         }
@@ -229,7 +235,8 @@ class Plot:
         texts = [self.show(value) for value in np.asarray(line.y, dtype=float).tolist()]
         if line.readout in self.errors:
             texts = [
-                f"≈ {text} ± {self.show(error)}" for text, error in zip(texts, self.errors[line.readout], strict=True)
+                text if "∞" in text else f"≈ {text} ± {self.show(error)}"
+                for text, error in zip(texts, self.errors[line.readout], strict=True)
             ]
         return [f"{text} {self.unit}".strip() for text in texts]
 

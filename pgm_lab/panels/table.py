@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self, TypedDict, Unpack
 from pgm_lab.scene import Json
 from pgm_lab.settings.values import Changes
 
+CLOSE = ""  # the key of the close button
+
 
 class CellOptions(TypedDict, total=False):
     note: str  # small print beside the text
@@ -15,6 +17,7 @@ class CellOptions(TypedDict, total=False):
     role: str  # colours the bar, or without one the text
     tone: str  # alarm, muted, strong or prose; for a button, on or off
     changes: Changes  # makes the cell a button
+    key: str  # says which button it is, whatever its text and its changes are at the time
 
 
 class Cell(dict[str, Any]):
@@ -54,6 +57,10 @@ class Table:
             return sheet._replace(header=[heading for heading in sheet.header if heading not in headings], rows=rows)
 
         return replace(self, sheets=list(map(narrowed, self.sheets)))
+
+    def changes_for(self, key: str) -> Changes:
+        cells = (cell for sheet in self.sheets for row in sheet.rows for cell in row if isinstance(cell, Cell))
+        return (self.close or {}) if key == CLOSE else next((c["changes"] for c in cells if c.get("key") == key), {})
 
     def concealed(self) -> Self | None:
         return None if self.secret else self

@@ -75,7 +75,7 @@ class LossPlots:
     def _best(self, line: Line, step: int, label: str = "") -> list[Mark]:
         y = np.asarray(line.y)[step]
         return (
-            [Mark(label, line.role, self.x[step], y, "star" if line.role == "truth" else "diamond")]
+            [Mark(label, line.role, self.x[step], y, "star" if line.role == "truth" else "diamond", is_best=True)]
             if math.isfinite(y)
             else []
         )

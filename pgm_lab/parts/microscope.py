@@ -7,6 +7,7 @@ import numpy as np
 
 import pgm_core as pgm
 from pgm_core.arrays import as_rows
+from pgm_core.evaluation.estimate import TRACE
 from pgm_core.evaluation.likelihood import ZeroCell
 from pgm_core.learning.parameters import estimate_table, normalised
 from pgm_core.models.variables import Family
@@ -24,7 +25,7 @@ def table_sheet(family: Family, train: pgm.Dataset, strength: float, truth: pgm.
     counts = as_rows(train.counts(family))
     estimate = as_rows(estimate_table(train, family, strength))
     true_joint = as_rows(truth.marginal(family)) if truth else np.zeros(counts.shape)
-    true_table, possible = normalised(true_joint).tolist(), true_joint.sum(axis=1).tolist()
+    true_table, possible = normalised(true_joint).tolist(), (true_joint.sum(axis=1) > TRACE * true_joint.size).tolist()
     ruled_out = np.where(estimate == 0, true_joint, 0).max(axis=1)
 
     # Of a long table: the row behind an infinite loss, then those that matter most.

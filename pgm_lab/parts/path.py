@@ -5,7 +5,7 @@ from bisect import bisect_right
 import numpy as np
 
 import pgm_core as pgm
-from pgm_core.arrays import Floats
+from pgm_core.arrays import Floats, first_best
 from pgm_core.learning.path import ModelPath
 from pgm_core.models.equivalence import PDAG
 from pgm_lab.bench import Bench
@@ -14,7 +14,7 @@ from pgm_lab.panels.graph import KINDS, Arrow, Graph, judged
 from pgm_lab.panels.table import Table
 from pgm_lab.parts.microscope import LEGEND, selectable, table_sheet
 from pgm_lab.parts.truth import variable_choice
-from pgm_lab.scene import Panel, Slider
+from pgm_lab.scene import Outcome, Panel, Slider
 from pgm_lab.settings.kinds import Choice, Number
 from pgm_lab.settings.shared import PRIOR
 from pgm_lab.units import counted
@@ -26,6 +26,7 @@ AXIS = Choice(
     default="edges",
     options={"edges": "edges", "parameters": "parameters"},
     in_view=True,
+    only_shows=True,
 )
 
 
@@ -53,7 +54,8 @@ def path_panels(bench: Bench, path: ModelPath, train: pgm.Dataset, truth: pgm.Ne
         frame=truth.dag if truth else path.dag(min(len(path) - 1, len(train.variables))),
         steps=judged(graphs, truth.dag) if truth else [[Arrow(*edge) for edge in graph.directed] for graph in graphs],
         nodes=selectable(train.variables, variable),
-        scale="click a variable to see its table",
+        hint="click a variable to see its table",
+        opens="table",
         legend=list(KINDS) if truth else (),
         height=1.5,
     )
@@ -69,3 +71,9 @@ def path_panels(bench: Bench, path: ModelPath, train: pgm.Dataset, truth: pgm.Ne
         close={"variable": ""},
     )
     return [graph, table]
+
+
+def best_model(kl: Floats, where: str = "") -> Outcome | None:
+    """The model of a path that is nearest the truth, unless all are infinitely far."""
+    best = first_best(-kl)
+    return Outcome(f"Best model{where}", str(best), "edge" if best == 1 else "edges") if np.isfinite(kl[best]) else None

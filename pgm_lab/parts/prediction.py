@@ -34,7 +34,7 @@ def measure_plot(
     """These lines, above or below the best that any model can do."""
     likelihood = measure == "conditional_log_likelihood"
     best = Line(
-        "Truth's own" if likelihood else "Bayes error",
+        "Best possible" if likelihood else "Bayes error",
         "guide",
         np.full(np.shape(x), on_screen(measure, getattr(losses.floor, measure), unit)),
     )
@@ -44,10 +44,11 @@ def measure_plot(
 
 def sources_plot(measure: str, losses: PredictionLosses, x: ArrayLike, x_axis: Axis, unit: Unit) -> Plot:
     """One measure on the training rows, the validation rows and the truth."""
+    true_label = "Under the truth" if measure == "conditional_log_likelihood" else "True risk"
     sources = {
         "train": ("Training", losses.train),
         "validation": ("Validation", losses.validation),
-        "truth": ("Truth (estimate)" if losses.is_estimate else "Truth", losses.true),
+        "truth": (true_label, losses.true),
     }
     lines = [
         Line(label, role, on_screen(measure, getattr(values, measure), unit), readout=f"{role}-{measure}")
@@ -101,3 +102,12 @@ def confusion_sheet(states: Sequence[str], shares: Floats) -> Sheet:
         for row, state in enumerate(states)
     ]
     return Sheet(["True ↓ said →", *states], rows)
+
+
+def impossible_notes(*likelihoods: ArrayLike) -> list[str]:
+    """Why errors soar with no prior."""
+    note = (
+        "A model here calls some cases impossible, since its training rows have nothing like them. If it rules out "
+        "the evidence, it predicts nothing, which counts as wrong. Any prior above 0 cures this."
+    )
+    return [note] if any(np.isinf(each).any() for each in likelihoods) else []

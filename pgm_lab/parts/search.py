@@ -1,5 +1,11 @@
 """The settings of a structure search, which several labs share."""
 
+import math
+from collections.abc import Callable
+from functools import partial
+
+import pgm_core as pgm
+from pgm_core.learning.limits import can_be_fitted, table_bound
 from pgm_lab.settings.kinds import Choice, Number, Switch
 
 METHOD = Choice(
@@ -37,3 +43,20 @@ CONFIDENCE = Switch(
     "Learns again from 30 resamples of the same rows, and draws an edge thicker the more often it returns.",
     default=False,
 )
+
+
+def fitted_on_request(dag: pgm.DAG, train: pgm.Dataset, strength: float) -> Callable[[], pgm.Network] | None:
+    """A search's graph as a scene's model, if its tables can be afforded."""
+    return partial(pgm.fit, dag, train, equivalent_sample_size=strength) if can_be_fitted(dag, train) else None
+
+
+def table_limit_notes(data: pgm.Dataset) -> list[str]:
+    """Say so if two variables can never be joined. Their edge would otherwise seem to be of no use."""
+    widest = sorted(data.variables, key=lambda name: -len(data.states[name]))[:2]
+    n_cells, bound = math.prod(len(data.states[name]) for name in widest), table_bound(data)
+    if len(widest) < 2 or n_cells <= bound:
+        return []
+    return [
+        f"{' and '.join(widest)} cannot be joined, nor can any other pair whose table would have over {bound:,} "
+        f"cells, the limit for these {len(data):,} rows. Theirs would have {n_cells:,}."
+    ]

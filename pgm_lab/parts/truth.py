@@ -15,10 +15,13 @@ from pgm_lab.bench import Bench
 from pgm_lab.markdown import as_text
 from pgm_lab.scene import Scene, View
 from pgm_lab.settings.kinds import Choice, Number, Setting
-from pgm_lab.sidebar import Caption, Folded, Item
+from pgm_lab.sidebar import Caption, Folded, Idle, Item
 
 # These settings name a truth's own variables or steps, so another truth starts them afresh.
-BOUND_TO_TRUTH = ("step", "variable", "targets", "target", "evidence", "hidden", "edits", "move", "classifier_step")
+BOUND_TO_TRUTH = (
+    *("variable", "targets", "target", "evidence", "hidden", "edits"),
+    *("step", "move", "classifier_step", "penalty_step"),
+)
 
 OWN = "own"
 NETWORK = Choice(
@@ -85,6 +88,8 @@ class TruthMenu:
 
     def items(self, bench: Bench) -> list[Item]:
         """The menu, with the chosen truth's story and credit."""
+        if not self.is_needed(bench):
+            return [Idle([self.choice, *(_shape_settings(bench) if bench[self.choice] == "random" else [])])]
         items: list[Item] = [self.choice]
         if entry := pgm.CATALOG.get(bench[self.choice]):
             items.append(Caption(f"{entry.story} *{entry.credit}*"))
@@ -136,8 +141,9 @@ class TruthMenu:
         if isinstance(truth := bench.truth, pgm.SampledTruth):
             note = "This truth is too tangled for exact work. "
             note += f"Risk and KL are estimates from {REFERENCE_ROWS:,} fresh rows"
-            if scene.model and (model := scene.model()).variables == truth.variables:
-                note += f", with a standard error of {bench.unit.say(truth.kl_standard_error(model))} at the cursor"
+            model = scene.model and scene.model()
+            if model and model.variables == truth.variables and (error := truth.kl_standard_error(model)):
+                note += f", with a standard error of {bench.unit.say(error)} at the cursor"
             notes.append(f"{note}.")
         return replace(scene, notes=[*notes, *scene.notes]), bench
 

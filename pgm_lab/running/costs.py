@@ -11,6 +11,7 @@ from pgm_lab.running.calls import Call
 
 SHORT_WORK = 150_000  # in variables times rows: some milliseconds
 OVERHEAD = 300  # of each variable, in rows
+USUAL_STATES = 3
 THOROUGH_METHODS = ("order", "exact", "tabu", "pc")
 
 Arguments = Mapping[str, Any]
@@ -41,11 +42,16 @@ def is_long(call: Call[Any]) -> bool:
     sizes = [value for name, value in bound.arguments.items() if name.startswith("n_") and isinstance(value, int)]
     given = [getattr(value, "train", value) for value in bound.arguments.values()]  # a record counts as its rows
     sources = [value for value in given if isinstance(value, pgm.Network | pgm.Dataset)]
-    n_variables = max((len(source.variables) for source in sources), default=OWN_VARIABLES.get(call.experiment, 1))
+    n_variables = max(map(_width, sources), default=OWN_VARIABLES.get(call.experiment, 1))
     n_rows = sum(sizes) + sum(len(source) for source in sources if isinstance(source, pgm.Dataset))
     bound.apply_defaults()
     n_searches = SEARCHES[call.experiment](bound.arguments) if call.experiment in SEARCHES else 1
     return n_searches * n_variables * (n_rows + OVERHEAD * n_variables) > SHORT_WORK
+
+
+def _width(source: pgm.Network | pgm.Dataset) -> int:
+    """A variable with many states counts as several."""
+    return max(len(source.variables), sum(map(len, source.states.values())) // USUAL_STATES)
 
 
 def comes_in_pieces(call: Call[Any]) -> bool:

@@ -14,6 +14,7 @@ class Logbook:
     with_extras: bool = True
     entries: list[tuple[Call[Any], Any]] = field(default_factory=list)  # each with its result
     postponed: list[Call[Any]] = field(default_factory=list)
+    file_names: dict[int, str] = field(default_factory=dict)  # by a result's id
 
     def run(self, call: Call[Result]) -> Result:
         result = runner.run(call, self.scheduler)

@@ -8,7 +8,7 @@ import io
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -23,7 +23,9 @@ class Setting(ABC, Generic[Value]):
     label: str
     help: str
     default: Value
-    resets: tuple[str, ...] = field(default=(), kw_only=True)  # a change sends these settings back to their defaults
+    _: KW_ONLY
+    resets: tuple[str, ...] = ()  # a change sends these settings back to their defaults
+    only_shows: bool = False  # it changes how a run is shown, and not the run
 
     @abstractmethod
     def parse(self, text: str) -> Value:
@@ -32,6 +34,10 @@ class Setting(ABC, Generic[Value]):
     def text(self, value: Value) -> str:
         """The value as it stands in a link."""
         return str(value)
+
+    def show(self, value: Value) -> str:
+        """The value as a person reads it."""
+        return self.text(value)
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,9 @@ class Choice(Setting[str]):
         shown = [option for option in self.options if option]
         raise ValueError(f"one of {', '.join(shown[:14])}{', …' if len(shown) > 14 else ''}")
 
+    def show(self, value: str) -> str:
+        return self.options[value]
+
 
 @dataclass(frozen=True)
 class Number(Setting[Numeric]):
@@ -55,6 +64,7 @@ class Number(Setting[Numeric]):
 
     stops: Sequence[Numeric]
     named: Mapping[float, str] = field(default_factory=dict)  # stops that are shown as words
+    counts_rows: bool = False  # a presenter's keys multiply and divide it by ten
 
     def parse(self, text: str) -> Numeric:
         whole = isinstance(self.default, int)
@@ -92,6 +102,8 @@ class Position(Number[int]):
 class Switch(Setting[bool]):
     """On or off."""
 
+    draws_new_sample: bool = False  # when it is switched on
+
     def parse(self, text: str) -> bool:
         if text.lower() not in ("0", "1", "false", "true"):
             raise ValueError("0 or 1")
@@ -99,6 +111,9 @@ class Switch(Setting[bool]):
 
     def text(self, value: bool) -> str:
         return str(int(value))
+
+    def show(self, value: bool) -> str:
+        return "on" if value else "off"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The settings that several labs have."""
 
 from pgm_lab.settings.kinds import Choice, Number, Switch
+from pgm_lab.settings.values import Changes, Settings
 from pgm_lab.units import UNITS
 
 
@@ -15,6 +16,7 @@ N_TRAIN = Number(
     "How many rows the learner sees. A larger sample keeps the rows of a smaller one and adds to them.",
     default=100,
     stops=ladder(5, 50_000),
+    counts_rows=True,
 )
 N_VALIDATION = Number(
     "n_validation",
@@ -42,6 +44,7 @@ UNIT = Choice(
     default="bits",
     options={name: name for name in UNITS},
     in_view=True,
+    only_shows=True,
 )
 OTHER_SAMPLES = Switch(
     "replicates",
@@ -49,3 +52,7 @@ OTHER_SAMPLES = Switch(
     "Repeats the experiment on twenty other samples, and shades where the middle 80% of their curves run.",
     default=False,
 )
+
+
+def next_sample(settings: Settings) -> Changes:
+    return {SEED.name: str((settings[SEED] + 1) % len(SEED.stops))}

@@ -27,16 +27,22 @@ def _share(sharing: Sharing) -> None:
     options, code = st.columns([0.55, 0.45])
     presenting = options.toggle("Open in presenter mode", sharing.is_presenting)
     concealed = presenting and sharing.can_conceal and options.toggle("Hide the result at first", True)
-    visible = names = list(sharing.controls)
-    if names:
-        visible = options.pills(
-            "Controls that stay visible",
-            names,
-            default=names,
-            format_func=sharing.controls.__getitem__,
-            selection_mode="multi",
-            wrap=True,
-        )
+    at_first, visible = sharing.visible_at_first(presenting=presenting), []
+    groups = {
+        "Controls that stay visible": sharing.on_stage,
+        "From the sidebar": [name for name in sharing.controls if name not in sharing.on_stage],
+    }
+    for label, names in groups.items():
+        if names:
+            chosen = [name for name in names if name in at_first]
+            visible += options.pills(
+                label,
+                names,
+                default=chosen,
+                format_func=sharing.controls.__getitem__,
+                selection_mode="multi",
+                wrap=True,
+            )
     address, only_here = _public_address()
     link = f"{address}?{sharing.query(presenting=presenting, concealed=concealed, visible=visible)}"
     st.code(link, language=None, wrap_lines=True)

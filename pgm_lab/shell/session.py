@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from pgm_lab.controller.controller import Controller
-from pgm_lab.controller.events import Change, Event
+from pgm_lab.controller.events import Event, OnStage
 from pgm_lab.controller.screens import Redirect, Screen, Sidebar
 from pgm_lab.running.runner import RIGHT_HERE, Scheduler
 from pgm_lab.shell import locker
@@ -19,7 +19,8 @@ class Session:
     controller: Controller
     token: str = field(default_factory=secrets.token_hex)  # tells the browser when the server has forgotten it
     address: str | None = None
-    answered: int = 0  # the number of the browser's last message that has been passed on
+    n_arrivals: int = 0
+    answered: int = 0  # the number of the browser's last action that has been passed on
 
     # Of the present rerun
     pages: Mapping[str, st.Page] = field(default_factory=dict)  # by address
@@ -46,8 +47,9 @@ def current_screen() -> Screen:
 
 
 def hear(component: str) -> None:
-    """Pass on the changes that the browser has sent, unless newer ones have overtaken them."""
-    message = st.session_state[component].event
-    if message and message["number"] > session().answered:
-        session().answered = message["number"]
-        send(Change(message["changes"]))
+    """Pass on the browser's actions, in order. It repeats each until it is answered, so some are known already."""
+    current = session()
+    for message in (st.session_state[component].event or {}).get("actions", ()):
+        if message["number"] > current.answered:
+            current.answered = message["number"]
+            send(OnStage.from_browser(message))

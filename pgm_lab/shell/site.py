@@ -23,7 +23,7 @@ def run_site() -> None:
     current = session()
     page, address = _navigate(current)
     if address != current.address:  # from then on, the browser's address follows the settings
-        current.address = address
+        current.address, current.n_arrivals = address, current.n_arrivals + 1
         send(Arrive(address, {name: text for name, text in st.query_params.items() if name not in STREAMLITS_OWN}))
     current.scheduler, current.drawn_sidebar = SharedServer(progress_bar(st.empty())), None
     page.run()

@@ -33,7 +33,8 @@ def draw_sidebar(sidebar: Sidebar) -> None:
 
 
 def draw_field(field: Field, event: Callable[[Mapping[str, str]], Event] = Change) -> None:
-    setting, key = field.setting, f"setting-{field.setting.name}"
+    # Streamlit gives each page new widgets, yet would answer under an old key with the value of the old widget.
+    setting, key = field.setting, f"setting-{field.setting.name}-{session().n_arrivals}"
     show_in_widget(key, list(field.value) if isinstance(setting, Several) else field.value)
     common: dict[str, Any] = {
         "label": setting.label,

@@ -1,31 +1,28 @@
-"""Sharing one server. All visitors have the same interpreter, and the same worker process.
+"""Sharing one server. All visitors have the same interpreter, and the same worker processes.
 
-Short work takes turns under a lock, which is faster than competing for it. Long work goes to the worker, a piece at a
+Short work takes turns under a lock, which is faster than competing for it. Long work goes to a worker, a piece at a
 time, so that it neither stalls other pages nor outlives its visitor.
 """
 
-import os
 import threading
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, wait
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-import loky
-
-import pgm_core as pgm
 from pgm_lab.running.calls import Call, Result
 from pgm_lab.running.costs import comes_in_pieces, is_long
 from pgm_lab.running.runner import Scheduler, WorkStoppedError
+from pgm_lab.shell.processes import Workers, warm_up
 
 Heartbeat = Callable[[float | None], None]  # takes the share done, if known; raises to abandon the work
 
-TURN = 0.1  # seconds: a visitor's turn in the worker, and the time between two looks at whether they still wait
+TURN = 0.1  # seconds: a visitor's turn in the worker, for work that comes in pieces
 
-_starting = threading.Lock()
+WORKERS = Workers()
 _turn = threading.Lock()
 
 
@@ -48,18 +45,10 @@ class SharedServer(Scheduler):
 
 
 def do(work: Callable[[], Result], heartbeat: Heartbeat, share: float | None = None) -> Result:
-    """Do the work in the worker."""
+    """Do the work in a worker."""
     try:
-        with _starting:
-            future = _process().submit(work)
-        try:
-            while not wait([future], timeout=TURN).done:
-                heartbeat(share)
-            return future.result()
-        finally:
-            future.cancel()
+        return WORKERS.do(work, partial(heartbeat, share))
     except BrokenExecutor:
-        _process.cache_clear()
         raise WorkStoppedError(
             "The computation was stopped, probably for lack of memory. Try smaller settings."
         ) from None
@@ -86,12 +75,12 @@ class Turns(Executor):
 @asynccontextmanager
 async def running() -> AsyncIterator[None]:
     """Start the worker with the server, so that no visitor waits for its imports, and end it with the server."""
-    _process()
-    _warm_up()
+    WORKERS.start()
+    warm_up()
     try:
         yield
     finally:
-        _process().shutdown(kill_workers=True)
+        WORKERS.end()
 
 
 def _one_turn(work: Callable[..., Result], pieces: list[tuple[Any, ...]]) -> list[Result]:
@@ -101,23 +90,3 @@ def _one_turn(work: Callable[..., Result], pieces: list[tuple[Any, ...]]) -> lis
         if time.monotonic() > end:
             break
     return results
-
-
-@cache
-def _process() -> Any:
-    """loky, unlike the standard pool, does not import the page that Streamlit is running as `__main__`."""
-    pool = loky.ProcessPoolExecutor(max_workers=1, env={"OPENBLAS_NUM_THREADS": "1"})
-    pool.submit(_give_way)
-    pool.submit(_warm_up)
-    return pool
-
-
-def _give_way() -> None:
-    """When cores are short, pages come first."""
-    if hasattr(os, "nice"):
-        os.nice(5)
-
-
-def _warm_up() -> None:
-    """A search loads scipy on first need."""
-    pgm.greedy_path(pgm.load_network("commute").sample(10, rng=0))

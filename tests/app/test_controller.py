@@ -67,11 +67,7 @@ def test_a_refusal_keeps_the_title_and_a_control_for_its_cause():
     student = Student("discovery?network=alarm&method=exact")
     assert "at most 16 variables" in student.notes
     assert student.stage["title"] == "Discovery"
-    assert [control["label"] for control in student.stage["controls"]] == [
-        "Training samples",
-        "Method",
-        "Back to the defaults",
-    ]
+    assert [control["label"] for control in student.stage["controls"]] == ["Method", "Training samples"]
     assert student.press("Back to the defaults").address == Student("discovery").address
 
 
@@ -106,7 +102,7 @@ def test_a_slow_extra_comes_after_the_first_screen():
 def test_a_shared_link_keeps_only_the_chosen_controls():
     sharing = Student("overfitting?network=asia&step=5").press("Share").screen.dialog
     other = Student(f"overfitting?{sharing.query(presenting=True, concealed=False, visible=['n_train', 'prior'])}")
-    assert [control["label"] for control in other.stage["controls"]] == ["Training samples"]
+    assert [control["label"] for control in other.stage["controls"]] == ["Training samples", "Prior strength"]
     assert list(other.fields) == ["Prior strength"]
     assert other.stage["presenting"] and other.number("kl") == Student("overfitting?network=asia&step=5").number("kl")
 

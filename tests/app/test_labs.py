@@ -86,4 +86,4 @@ def test_hill_climbing_gets_stuck_on_alarm_and_exact_search_declines():
     student = Student("discovery?network=alarm&n_train=10000")
     assert student.verdict.startswith("The search got stuck")
     assert "16" in student.set(method="exact").notes
-    assert student.set(method="pc").verdict.startswith("The tests erred")
+    assert student.set(method="pc").verdict.startswith("The tests mislead")

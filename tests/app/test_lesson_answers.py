@@ -86,7 +86,8 @@ def ranking(trio, n_rows, seed, price):
 def simple_wins(n_rows, seed):
     dags = pgm.simpler_graph(COMMUTE), COMMUTE.dag
     samples = [COMMUTE.sample(n_rows, rng=each) for each in replicate_seeds(20, seed)]
-    return sum(np.argmin([kl(TRUE, fitted(dag, data)) for dag in dags]) == 0 for data in samples) >= 10
+    simple, true = (np.median([kl(TRUE, fitted(dag, data)) for data in samples]) for dag in dags)
+    return simple <= true
 
 
 def street(seed, smoothness):

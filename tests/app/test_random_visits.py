@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from pgm_core.formats.files import network_bytes
-from pgm_lab.controller.events import Adopt, Change, Dismiss
+from pgm_lab.controller.events import Adopt, Dismiss
 from pgm_lab.controller.screens import Action, BrokenScreen, LabScreen, LessonScreen
 from pgm_lab.labs import labs_by_address
 from pgm_lab.settings.kinds import Number, Several, Switch, join_list
@@ -95,8 +95,9 @@ class RandomVisit(RuleBasedStateMachine):
     def press(self, which, n_presses):
         """The second press of two comes before the screen has changed."""
         if buttons := list(self.student.buttons()):
+            action = self.student.aimed(pick(buttons, which)[1])
             for _ in range(n_presses):
-                self.student.do(Change(pick(buttons, which)[1]))
+                self.student.do(action)
             self.student.do(Dismiss())
 
     @precondition(in_a_lab)
@@ -114,8 +115,7 @@ class RandomVisit(RuleBasedStateMachine):
     @precondition(lambda self: self.student.page == "build" and self.student.panels)
     @rule(pairs=st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=4), undo=st.booleans())
     def draw_edges(self, pairs, undo):
-        drawn = [self.student.panels["graph"]["pairs"]["value"], *(f"{a}-{b}" for a, b in pairs)]
-        self.student.set(edits=",".join(filter(None, drawn)))
+        self.student.draw(*(f"{a}-{b}" for a, b in pairs))
         if undo and "Undo" in dict(self.student.buttons()):
             self.student.press("Undo")
 

@@ -1,7 +1,10 @@
 import os
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import psutil
 import pytest
 
 import pgm_core as pgm
@@ -90,3 +93,30 @@ def test_postponed_work_gives_the_same_record_as_work_done_here():
 )
 def test_the_cost_follows_the_sizes_the_method_and_the_folds(experiment, network, options, long):
     assert is_long(Call(experiment, (pgm.load_network(network),) if network else (), options)) == long
+
+
+def sleep_after_signing(path):
+    path.write_text(str(os.getpid()))
+    time.sleep(600)
+
+
+def test_endless_work_holds_up_nobody_and_ends_with_its_visitor(tmp_path):
+    class Left(Exception):
+        pass
+
+    def heartbeat(share):
+        if has_left.is_set():
+            raise Left
+
+    has_left, signature = threading.Event(), tmp_path / "process"
+    with ThreadPoolExecutor(1) as visitor:
+        endless = visitor.submit(worker.do, partial(sleep_after_signing, signature), heartbeat)
+        try:
+            while not (signature.exists() and signature.read_text()):
+                time.sleep(0.05)
+            busy = psutil.Process(int(signature.read_text()))
+            assert worker.do(os.getpid, lambda share: None) != busy.pid
+        finally:
+            has_left.set()
+        assert isinstance(endless.exception(), Left)
+    busy.wait(30)

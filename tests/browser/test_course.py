@@ -74,7 +74,7 @@ def test_dragging_a_bar_reshapes_the_model_and_the_numbers_in_the_text(lab):
 
 def test_show_the_code_unfolds_the_real_source(lab):
     lab.open("lesson-6").page.get_by_text("Show the code").click()
-    expect(lab.page.get_by_role("dialog")).to_contain_text("def greedy_path(")
+    expect(lab.page.get_by_role("dialog")).to_contain_text("def best_edges(")
 
 
 @pytest.mark.exhaustive

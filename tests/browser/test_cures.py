@@ -33,8 +33,10 @@ def test_the_truth_and_the_seed_travel_to_the_next_lab_and_back_restores_the_res
 def test_the_truth_stays_hidden_until_the_student_commits(lab):
     lab.open("model-selection?hide_truth=1")
     assert not re.search("KL|Regret|best by truth", lab.page.locator(".stage .columns").inner_text())
-    lab.slide("Model complexity", 0.3).press("Peek (0)").slide("Model complexity", 0.5).press("Peek (1)")
-    expect(lab.panel("split")).to_contain_text("After 2 peeks")
+    lab.slide("Model complexity", 0.3).press("Peek at the test set").slide("Model complexity", 0.5).press(
+        "Peek at the test set"
+    )
+    expect(lab.panel("split")).to_contain_text("have judged 2 models")
     expect(lab.press("Commit").verdict).to_contain_text("Your choice: 12 edges")
     expect(lab.panel("kl")).to_contain_text("your choice")
     expect(lab.press("New sample").panel("kl")).to_have_count(0)

@@ -14,7 +14,7 @@ SHOWN = ".body .arrow:not([data-state=absent])"
 def test_a_search_replays_move_by_move(lab):
     replay = pgm.search_replay(pgm.load_network("commute"), 1000, max_parents=5, rng=0)
     assert lab.open("discovery").number("shd") == replay.shd[-1]
-    expect(lab.verdict).to_contain_text("The data prefers another graph")
+    expect(lab.verdict).to_contain_text("The true graph is not the best-scoring")
     lab.slide("Move", 0).press("Step forward")
     expect(lab.verdict).to_contain_text(replay.result.history[1].reason)
     assert lab.number("kl") == approx(replay.kl[1] / math.log(2), abs=6e-4)

@@ -69,7 +69,7 @@ def test_a_shared_link_opens_the_same_view_with_the_chosen_controls(lab, visitor
     ).to_have_count(0)
     dialog.get_by_text("Open in presenter mode").click()
     other.open(lab.settle() and dialog.locator("code").first.inner_text().removeprefix(lab.url).lstrip("/"))
-    expect(other.page.locator(".presenting .controls")).to_contain_text("Training samples")
+    expect(other.page.locator(".presenting .controls").first).to_contain_text("Training samples")
     expect(other.page.get_by_role("button", name="New sample")).to_have_count(0)
 
 
@@ -186,3 +186,39 @@ def test_a_fault_shows_no_traceback_and_no_path(visitor, tmp_path):
         expect(page.get_by_test_id("stAlert")).to_contain_text("Something went wrong on our side")
         assert not re.search(f"Traceback|TypeError|{re.escape(str(ROOT))}", page.locator("body").inner_text())
         assert "TypeError" in server.output()
+
+
+def test_the_clicker_drives_the_main_slider_wherever_the_focus_is(lab):
+    keys = lab.open("?present=1").page.keyboard
+    keys.press("Tab")
+    lab.slider("Training samples").focus()
+    keys.press("PageDown")
+    expect(lab.slider("Model complexity")).to_have_value("1")
+    keys.press("Space")
+    expect(lab.page.get_by_role("button", name="Pause")).to_be_visible()
+    keys.press("m")
+    assert "n_train=1000&" in lab.settle().page.url + "&"
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("link", "key", "setting"),
+    [
+        ("lesson-2?at=kl&present=1", "4", "cloud="),
+        ("lesson-2?at=kl&present=1", "PageDown", "sun="),
+        ("sample-size?size=500&present=1", "m", "size=5000"),
+        ("model-selection?hide_truth=1&present=1&revealed=1", "c", "committed=0"),
+    ],
+)
+def test_each_step_of_the_lecture_plan_has_a_key(lab, link, key, setting):
+    assert setting not in lab.open(link).page.url
+    lab.page.keyboard.press(key)
+    assert setting in lab.settle().page.url
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("link", ["?network=alarm&step=100", "model-selection?hide_truth=1", "segmentation?seed=0"])
+def test_no_caption_is_cut_on_a_small_projector(visitor, link):
+    lab = visitor(viewport={"width": 1024, "height": 768}).open(f"{link}&present=1&revealed=1")
+    captions = lab.page.locator(".stage .caption")
+    assert captions.evaluate_all("all => all.length && all.every(each => each.scrollWidth <= each.clientWidth)")

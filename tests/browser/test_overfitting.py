@@ -148,3 +148,9 @@ def test_a_scene_that_arrives_while_plotly_is_still_loading_is_drawn(lab):
     lab.page.wait_for_timeout(2000)
     held[0].continue_()
     expect(lab.settle().panel("kl").locator(".js-fill")).to_have_count(1)
+
+
+def test_the_truth_box_names_the_truth_in_every_lab(lab):
+    lab.open("?network=asia")
+    for title in ("Priors", "Sample size", "Overfitting"):
+        expect(lab.go_to("Explore", title).page.get_by_role("combobox", name="Truth")).to_have_value("Asia")

@@ -44,7 +44,7 @@ def test_a_messy_table_reaches_the_curves_and_becomes_a_truth(lab, messy_table, 
     expect(lab.verdict).to_contain_text("288 rows")
 
     expect(lab.press("Curves").page.locator(".hint")).to_contain_text("no KL")
-    expect(lab.press("Peek (0)").panel("split")).to_contain_text("an honest estimate")
+    expect(lab.press("Peek at the test set").panel("split")).to_contain_text("an honest estimate")
     expect(lab.press("<b>x</b>").panel("table")).to_contain_text("Table of <b>x</b>")
     monkeypatch.chdir(tmp_path)
     lab.press("Download").download("All rows").rename("data.csv")
@@ -54,8 +54,8 @@ def test_a_messy_table_reaches_the_curves_and_becomes_a_truth(lab, messy_table, 
     lab.press("Close")
 
     expect(lab.press("Graph").panel("confidence")).to_contain_text("100%")
-    expect(lab.press("Predict").verdict).to_contain_text("does best")
-    expect(lab.press("Make this model the truth").panel("kl")).to_be_visible()
+    expect(lab.press("Predict").verdict).to_contain_text("The other columns help")
+    expect(lab.press("Curves").press("Make this model the truth").panel("kl")).to_be_visible()
     expect(lab.panel("graph")).to_contain_text("Height")
 
 
@@ -94,7 +94,7 @@ def test_a_built_in_network_is_edited_and_downloaded(lab):
     expect(lab.verdict).to_contain_text("10 edges")
     lab.page.keyboard.press("Escape")
     grid = lab.page.get_by_test_id("stDataFrame")
-    for share, chance in ((0.55, "0.1"), (0.9, "0.9")):
+    for share, chance in ((0.55, "0.00005"), (0.9, "0.99995")):
         box = grid.bounding_box()
         lab.page.mouse.move(box["x"] + share * box["width"], box["y"] + 0.83 * box["height"], steps=3)
         lab.page.wait_for_timeout(200)  # the grid is a canvas, and must see the pointer arrive
@@ -105,14 +105,14 @@ def test_a_built_in_network_is_edited_and_downloaded(lab):
         lab.page.locator("input.gdg-input").fill(chance)
         lab.page.keyboard.press("Enter")
         lab.page.wait_for_timeout(400)
-        if chance == "0.1":
-            expect(lab.press("Save the table").page.get_by_test_id("stAlert")).to_contain_text(
-                "Roadworks given Winter = yes"
-            )
+        if chance == "0.00005":
+            expect(lab.press("Winter").page.get_by_test_id("stAlert")).to_contain_text("not saved yet")
+            lab.press("Roadworks").press("Save the table")
+            expect(lab.page.get_by_test_id("stAlert").last).to_contain_text("Roadworks given Winter = yes")
     lab.press("Save the table")
     expect(lab.press("Winter").choose("Its parents", "Late").page.get_by_test_id("stAlert")).to_contain_text("cycle")
     lab.page.keyboard.press("Escape")
-    assert pgm.load_network(lab.download("XMLBIF")).tables["Roadworks"].tolist() == [[0.7, 0.3], [0.1, 0.9]]
+    assert pgm.load_network(lab.download("XMLBIF")).tables["Roadworks"].tolist() == [[0.7, 0.3], [0.00005, 0.99995]]
 
 
 def test_figures_the_sample_and_the_model_can_be_taken_away(lab):

@@ -52,3 +52,44 @@ def test_only_the_internals_files_lean_on_streamlits_markup():
     files = (ROOT / "assets" / "stage").iterdir()
     leaning = {file.name for file in files if re.search(r'data-test-|data-stale|testid="st', file.read_text("utf-8"))}
     assert leaning == {"internals.css", "internals.js"}
+
+
+@pytest.mark.exhaustive
+def test_the_app_works_behind_jupyter_server_proxy(visitor, server, tmp_path):
+    options = ["--port={port}", "--ip=127.0.0.1", "--IdentityProvider.token=", "--allow-root", "--no-browser"]
+    folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(tmp_path))
+    with Server(
+        sys.executable, "-m", "jupyter_server", *options, cwd=tmp_path, prefix=f"/proxy/{server.port}", env=folders
+    ) as hub:
+        for page in ("", "priors?network=asia"):
+            lab = visitor(hub.url).open(page)
+            before = lab.number("kl")
+            assert lab.press("New sample").number("kl") != before
+            assert lab.page.url.startswith(hub.url)
+
+
+def test_the_app_works_inside_an_iframe(lab, tmp_path):
+    course = tmp_path / "course.html"
+    course.write_text(f'<iframe src="{lab.url}/priors?embed=true" width="1300" height="700"></iframe>')
+    lab.page.goto(course.as_uri())
+    frame = lab.page.frame_locator("iframe")
+    before = frame.get_by_test_id("readout-kl").inner_text()
+    frame.get_by_role("button", name="New sample").click()
+    expect(frame.get_by_test_id("readout-kl")).not_to_have_text(before)
+
+
+@pytest.mark.exhaustive
+def test_work_ends_when_its_tab_closes_and_workers_end_when_the_server_is_killed(visitor):
+    shape = "network=random&n_variables=16&n_edges=54&n_train=50000&method=exact&parent_bound=8"
+    with Server() as server:
+        hog = visitor(server.url).page
+        hog.goto(f"{server.url}/discovery?{shape}&discovery_part=penalty")
+        expect(hog.get_by_text(re.compile(r"Computing… \d+ s"))).to_be_visible()
+        [busy] = [child for child in server.process.children() if child.nice() == 19]
+        expect(visitor(server.url).open("sample-size").verdict).to_contain_text("wins")
+        hog.close()
+        busy.wait(10)
+        workers = server.process.children(recursive=True)
+        server.process.kill()
+        psutil.wait_procs(workers, timeout=10)
+        assert workers and not [each for each in workers if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]

@@ -25,7 +25,9 @@ def test_a_replay_has_the_kl_and_shd_of_each_graph(method, strength):
     replay = search_replay(COMMUTE, 100, method, equivalent_sample_size=strength, rng=0)
     for step, kl, distance in zip(replay.result.history, replay.kl, replay.shd, strict=True):
         if step.graph.undirected:
-            assert (kl, distance) == (None, shd(step.graph, COMMUTE.dag))
+            arrows = set(map(frozenset, pgm.equivalence_class(COMMUTE.dag).directed))
+            n_undecided = len(arrows.intersection(map(frozenset, step.graph.undirected)))
+            assert (kl, distance) == (None, shd(step.graph, COMMUTE.dag) - n_undecided)
         else:
             model = pgm.fit(step.graph.to_dag(), replay.train, equivalent_sample_size=strength)
             assert (kl, distance) == (approx(pgm.kl_divergence(COMMUTE, model)), shd(model.dag, COMMUTE.dag))

@@ -16,8 +16,8 @@ from pytest import approx
 
 import pgm_core as pgm
 from pgm_core.evaluation.graphs import shd
+from pgm_core.learning.limits import table_bound
 from pgm_core.learning.scores import SCORES, FamilyScorer
-from pgm_core.learning.search.constraints import table_bound
 from pgm_core.learning.search.learn import METHODS, learn_structure
 from tests.brute_force import networks, random_dag, rows, seeds
 from tests.core.graphs import all_dags, neighbours

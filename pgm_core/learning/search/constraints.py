@@ -7,17 +7,9 @@ from typing import Self
 
 from pgm_core.arrays import MAX_CELLS
 from pgm_core.errors import InputError, TooLargeError, check_count, check_known
-from pgm_core.learning.path import MAX_TABLE_CELLS
+from pgm_core.learning.limits import table_bound
 from pgm_core.models.dag import DAG, Edge
 from pgm_core.models.source import Source
-
-LARGEST_TABLE = 2**16
-
-
-def table_bound(data: Source) -> int:
-    """The most cells that a search gives one table. With more cells than rows, most would stay empty."""
-    all_states = sum(map(len, data.states.values()))  # each cell is counted against all of them at once
-    return min(max(int(data.n_rows), MAX_TABLE_CELLS), LARGEST_TABLE, MAX_CELLS // all_states)
 
 
 @dataclass(frozen=True)

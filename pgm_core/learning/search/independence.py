@@ -15,8 +15,8 @@ import numpy as np
 
 from pgm_core.arrays import Floats, Integers
 from pgm_core.learning.counting import Counts, counter_for
+from pgm_core.learning.limits import table_bound
 from pgm_core.learning.scores import n_log_n
-from pgm_core.learning.search.constraints import table_bound
 from pgm_core.models.source import Source
 from pgm_core.special import chi_square_tail
 

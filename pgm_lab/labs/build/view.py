@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pgm_core as pgm
 from pgm_core.experiments.judging import JudgedGraphs
+from pgm_core.learning.limits import can_be_fitted
 from pgm_lab.bench import Bench
-from pgm_lab.labs.build.edits import EDITS, Drawing
+from pgm_lab.labs.build.edits import CLEAR, EDITS, Drawing
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.graph import KINDS, Arrow, Graph, judged
 from pgm_lab.panels.plot import Line, Mark, Plot
@@ -40,9 +41,12 @@ def scene(bench: Bench) -> Scene:
         "rng": bench[SEED],
     }
     trail = bench.run(pgm.judge_graphs, truth, drawing.dags(TRAIL), **settings)
-    found = [bench.run(pgm.learn_structure, trail.train, method).dag for method in RIVALS]
-    rivals = bench.run(pgm.judge_graphs, truth, [*found, truth.dag], **settings)
-    roles = {METHOD.options[method]: role for method, role in RIVALS.items()} | {"True graph": "truth"}
+    bench.name_download(trail, "your_graphs")
+    found = {method: _search(bench, trail.train, method) for method in RIVALS}
+    found = {method: dag for method, dag in found.items() if can_be_fitted(dag, trail.train)}
+    roles = {METHOD.options[method]: RIVALS[method] for method in found} | {"True graph": "truth"}
+    rivals = bench.run(pgm.judge_graphs, truth, [*found.values(), truth.dag], names=list(roles), **settings)
+    bench.name_download(rivals, "other_graphs")
 
     edges = drawing.graphs[-1]
     arrows = judged(trail.dags[-1:], truth.dag)[0] if bench[MARK_EDGES] else [Arrow(*edge) for edge in edges]
@@ -52,11 +56,10 @@ def scene(bench: Bench) -> Scene:
         "Your graph",
         truth.dag,
         [arrows + [Arrow(*edge, "refused") for edge in drawing.cycle[:1]]],
-        scale="the same two again remove an edge; the other way round reverses it",
+        hint="draw an edge again to remove it, or backwards to reverse it",
         legend=list(KINDS) if bench[MARK_EDGES] else (),
-        pairs={"name": EDITS.name, "value": drawing.text()},
+        pairs=lambda parent, child: drawing.then(f"{parent}-{child}"),
     )
-    undo = {EDITS.name: drawing.text(undone=1)} if drawing.edits else {}
     return Scene(
         columns=[
             Column([graph]),
@@ -64,15 +67,27 @@ def scene(bench: Bench) -> Scene:
         ],
         verdicts=[_verdict(drawing, trail, rivals, list(roles), unit)],
         controls=[
-            Button("undo", "Undo", "Take back the last edit.", undo),
-            Button("clear", "Start again", "Remove every edge.", {EDITS.name: None} if drawing.edits else {}),
+            Button("undo", "Undo", "Take back the last edit.", drawing.undo()),
+            Button(
+                "clear",
+                "Start again",
+                "Remove every edge. Undo brings them back.",
+                drawing.then(CLEAR) if edges else {},
+            ),
             Slider(N_ROWS),
             new_sample(bench),
         ],
-        hint="Click a cause, then its effect (or use Tab and Enter). Can you beat the algorithms?",
+        hint="Drag from a cause to its effect, or click one and then the other. Can you beat the algorithms?",
+        notes=[_verdict(drawing, trail, rivals, [], unit)] if drawing.refusal and bench.concealing else [],
         samples={"training": lambda: trail.train, "validation": lambda: trail.validation},
         model=lambda: pgm.fit(trail.dags[-1], trail.train, equivalent_sample_size=bench[PRIOR]),
     )
+
+
+def _search(bench: Bench, train: pgm.Dataset, method: str) -> pgm.DAG:
+    result = bench.run(pgm.learn_structure, train, method)
+    bench.name_download(result, f"search_by_{method}")
+    return result.dag
 
 
 def _trail_plot(trail: JudgedGraphs, rivals: JudgedGraphs, roles: Mapping[str, str], unit: Unit) -> Plot:

@@ -9,11 +9,20 @@ from pgm_lab.labs.classification.task import MEASURES, N_ROWS, chosen_task, samp
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.graph import Arrow, Graph, Node
 from pgm_lab.panels.plot import Mark, Plot
-from pgm_lab.panels.table import Table
-from pgm_lab.parts.prediction import CLASSIFIER_NAMES, calibration_plot, confusion_sheet, on_screen, sources_plot
+from pgm_lab.panels.table import Sheet, Table
+from pgm_lab.parts.prediction import (
+    CLASSIFIER_NAMES,
+    calibration_plot,
+    confusion_sheet,
+    impossible_notes,
+    on_screen,
+    sources_plot,
+)
 from pgm_lab.scene import Column, Scene, Slider, new_sample
 from pgm_lab.settings.kinds import Number
 from pgm_lab.units import Unit, counted, percent
+
+MOST_CONFUSED_STATES = 25
 
 
 def scene(bench: Bench) -> Scene:
@@ -35,10 +44,13 @@ def scene(bench: Bench) -> Scene:
         [Arrow(*edge, "faint" if edge[0] == target else "plain") for edge in edges[:count]] for count in curve.n_edges
     ]
     graph = Graph("graph", "Classifier", truth.dag, arrows, {target: Node(["target"])})
+    states = truth.states[target]
     confusion = Table(
         "confusion",
         "Confusion",
-        [confusion_sheet(truth.states[target], shares) for shares in curve.confusion],
+        [confusion_sheet(states, shares) for shares in curve.confusion]
+        if len(states) <= MOST_CONFUSED_STATES
+        else [Sheet([], [], f"{target} has too many states to show them here.")],
         scale="under the truth",
         height=0,
     )
@@ -57,6 +69,7 @@ def scene(bench: Bench) -> Scene:
         ),
         controls=[Slider(N_ROWS), new_sample(bench)],
         hint="Add edges between features. Which loss notices?",
+        notes=impossible_notes(curve.losses.true.conditional_log_likelihood),
         facts={
             "error": curve.losses.true.zero_one_loss.tolist(),
             "floor": curve.losses.floor.zero_one_loss,

@@ -33,7 +33,7 @@ def scene(bench: Bench) -> Scene:
 
     nodes = {name: _node(name, truth.states[name], evidence) for name in truth.variables} | {target: Node(["target"])}
     arrows = [Arrow(*edge, "faint" if is_message and edge[0] == target else "plain") for edge in truth.dag.edges]
-    graph = Graph("graph", "Evidence", truth.dag, [arrows], nodes, scale="click a variable to go through its states")
+    graph = Graph("graph", "Evidence", truth.dag, [arrows], nodes, hint="click a variable to go through its states")
     panels: list[Panel] = [_words(truth, target, evidence)] if is_message else []
     return Scene(
         columns=[Column([*panels, _answer_table(target, answers)], width=1.15), Column([graph])],
@@ -86,17 +86,16 @@ def _node(name: str, states: tuple[str, ...], evidence: Evidence) -> Node:
 
 def _words(truth: pgm.Network, target: str, evidence: Evidence) -> Table:
     def word(name: str) -> Cell:
-        present = evidence.get(name) == "yes"
-        return Cell(
-            name, tone="on" if present else "off", changes=_as_change({**evidence, name: "no" if present else "yes"})
-        )
+        tone = {"yes": "on", "no": "off"}.get(evidence.get(name, ""), "unknown")
+        changes = _as_change({**evidence, name: "no" if tone == "on" else "yes"})
+        return Cell(f"{name}?" if tone == "unknown" else name, tone=tone, key=name, changes=changes)
 
     cells = [word(name) for name in truth.variables if name != target]
     return Table(
         "words",
         "The message",
         [Sheet([], [cells[:5], cells[5:]])],
-        scale="a filled word is in it",
+        scale="a filled word is in it, a plain one is not, and one with “?” is not observed",
         height=0,
         secret=False,
     )

@@ -5,7 +5,7 @@ from pgm_core.experiments.classification import EXPONENTS
 from pgm_lab.bench import Bench
 from pgm_lab.labs.classification.task import MEASURES, N_ROWS, chosen_task, sample_settings
 from pgm_lab.panels.axes import Axis
-from pgm_lab.parts.prediction import CLASSIFIER_NAMES, calibration_plot, sources_plot
+from pgm_lab.parts.prediction import CLASSIFIER_NAMES, calibration_plot, impossible_notes, sources_plot
 from pgm_lab.scene import Column, Picker, Scene, Slider, new_sample
 from pgm_lab.settings.kinds import Choice, Number
 from pgm_lab.units import percent
@@ -61,6 +61,7 @@ def scene(bench: Bench) -> Scene:
         scrubber=Slider(SHARPNESS),
         controls=[Slider(N_ROWS), Picker(KIND), new_sample(bench)],
         hint="Make the classifier bolder. What changes?",
+        notes=impossible_notes(likelihood),
         facts={
             "error": error[now],
             "plain_error": error[plain],

@@ -16,7 +16,11 @@ from pgm_lab.settings.kinds import Number
 from pgm_lab.settings.shared import PRIOR, SEED
 from pgm_lab.units import counted, number
 
-SCORED_METHOD = replace(METHOD, options={name: title for name, title in METHOD.options.items() if name != "pc"})
+SCORED_METHOD = replace(
+    METHOD,
+    resets=("move", "penalty_step"),
+    options={name: title for name, title in METHOD.options.items() if name != "pc"},
+)
 
 
 def scene(bench: Bench) -> Scene:
@@ -26,6 +30,7 @@ def scene(bench: Bench) -> Scene:
         "equivalent_sample_size": bench[PRIOR],
         "max_parents": bench[PARENT_BOUND],
         "hidden": hidden,
+        "as_classes": bench[AS_CLASSES],
         "rng": bench[SEED],
     }
     path = bench.run(pgm.penalty_path, truth, n_train=bench[N_ROWS], method=method, **settings)
@@ -58,7 +63,7 @@ def scene(bench: Bench) -> Scene:
 
 
 def _verdict(path: PenaltyPath, step: int, name: str | None) -> str:
-    counts = pgm.compare_graphs(path.dags[step], path.true_dag).counts
+    counts = path.comparisons[step].counts
     spurious, missing = counts["spurious"], counts["missing"]
     lead = "Too lenient" if spurious > missing else "Strict" if missing > spurious else "Balanced"
     price = {None: "this penalty", "none": "no penalty"}.get(name, f"{name}'s penalty")

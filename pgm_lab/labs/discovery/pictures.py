@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 import pgm_core as pgm
-from pgm_core.experiments.discovery import PenaltyPath, SearchReplay
+from pgm_core.experiments.discovery import PenaltyPath, SearchReplay, true_graph
 from pgm_core.experiments.recovery import EdgeConfidence
 from pgm_lab.bench import Bench
 from pgm_lab.labs.discovery.settings import AS_CLASSES
 from pgm_lab.panels.axes import Axis
-from pgm_lab.panels.graph import Arrow, Graph, Node, judged
+from pgm_lab.panels.graph import ABOUT_LINES, Arrow, Graph, Node, as_arrows, plain_arrows
 from pgm_lab.panels.plot import Line, Mark, Plot
 from pgm_lab.parts.losses import per_row
 from pgm_lab.scene import Column
@@ -18,8 +18,7 @@ from pgm_lab.units import Unit
 
 
 def judged_steps(record: SearchReplay | PenaltyPath, as_classes: bool) -> list[list[Arrow]]:
-    graphs = record.result.graphs if isinstance(record, SearchReplay) else record.dags
-    return judged(graphs, record.true_dag, as_classes=as_classes)
+    return as_arrows(record.comparisons, as_classes=as_classes)
 
 
 def graph_columns(
@@ -30,12 +29,7 @@ def graph_columns(
     confidence: EdgeConfidence | None = None,
 ) -> list[Column]:
     as_classes = bench[AS_CLASSES]
-    true_arrows = [Arrow(*edge) for edge in truth.dag.edges]
-    if as_classes and not hidden:
-        true_class = pgm.equivalence_class(truth.dag)
-        true_arrows = [Arrow(*edge) for edge in true_class.directed] + [
-            Arrow(*edge, directed=False) for edge in true_class.undirected
-        ]
+    true_arrows = plain_arrows(true_graph(truth, as_classes=as_classes))
     if confidence:
         weights = {frozenset(edge[:2]): edge.confidence for edge in confidence.edges}
         steps = [
@@ -44,7 +38,8 @@ def graph_columns(
         ]
     nodes = {hidden: Node(["hidden"])} if hidden else {}
     kinds = ["correct", "misoriented" if as_classes else "reversed", "spurious", "missing"]
-    lines = "no data can orient a line" if as_classes and not hidden else ""
+    kinds += ["undecided"] if any(arrow.kind == "undecided" for arrow in steps[0]) else []
+    lines = ABOUT_LINES if as_classes else ""
     return [
         Column(
             [Graph("truth", "Truth", truth.dag, [true_arrows], nodes, scale=lines, is_truth=not hidden)], width=0.95
@@ -69,7 +64,7 @@ def distance_plots(
     record: SearchReplay | PenaltyPath, x: np.ndarray, axis: Axis, unit: Unit, marks: Sequence[int] = ()
 ) -> list[Plot]:
     kl = unit(np.array(record.kl, dtype=float))
-    shd = Line("SHD", "a", record.shd, readout="shd")
+    shd = Line("Wrong", "a", record.shd, readout="shd")
     plots = [Plot("shd", "Wrong edges", "fewer is better", x, [shd], axis, Axis(from_zero=True), show="{:.0f}".format)]
     if not np.isnan(kl).all():
         named = [Mark(name, "b", x[step], kl[step]) for name, step in zip(("AIC", "BIC"), marks, strict=False)]

@@ -1,13 +1,23 @@
 """The Model selection lab: ways to choose a model without the truth, and what each one costs."""
 
+from typing import Any
+
+from pgm_lab.bench import Bench
 from pgm_lab.lab import Lab, Part, Tabs
 from pgm_lab.labs.model_selection import contest, optimism
 from pgm_lab.labs.model_selection.contest import HIDE_TRUTH, MANY, N_TEST
 from pgm_lab.parts.methods import HELD_OUT, MAX_PARENTS, N_FOLDS
 from pgm_lab.parts.path import AXIS
 from pgm_lab.parts.truth import SEARCHABLE_TRUTHS, TruthMenu
+from pgm_lab.settings.kinds import Setting
 from pgm_lab.settings.shared import PRIOR, SEED, UNIT
-from pgm_lab.sidebar import Folded
+from pgm_lab.sidebar import Folded, Idle, Item
+
+
+def _for_refits(bench: Bench) -> list[Item]:
+    settings: list[Setting[Any]] = [PRIOR, UNIT, SEED]
+    return [Folded(settings) if bench[optimism.CANDIDATES] == "refits" else Idle(settings)]
+
 
 LAB = Lab(
     "Model selection",
@@ -26,7 +36,7 @@ LAB = Lab(
             ),
             "optimism": Part(
                 optimism.scene,
-                [Folded([PRIOR, UNIT, SEED])],
+                [_for_refits],
                 TruthMenu(is_needed=lambda bench: bench[optimism.CANDIDATES] == "refits"),
                 "Winner's optimism",
             ),

@@ -12,8 +12,9 @@ from pgm_lab.panels.plot import Line, Mark, Plot
 from pgm_lab.panels.table import Cell, Sheet, Table
 from pgm_lab.parts.losses import per_row
 from pgm_lab.parts.methods import METHODS, criteria_plot, rules, split_picture
-from pgm_lab.parts.path import complexity_axis, complexity_slider
-from pgm_lab.parts.seal import Seal
+from pgm_lab.parts.path import best_model, complexity_axis, complexity_slider
+from pgm_lab.parts.seal import SEAL_SETTINGS, Seal
+from pgm_lab.parts.search import table_limit_notes
 from pgm_lab.scene import Column, Scene, Slider, new_sample
 from pgm_lab.settings.kinds import Switch
 from pgm_lab.settings.shared import N_TRAIN, PRIOR, SEED, ladder
@@ -36,9 +37,11 @@ MANY = Switch(
 HIDE_TRUTH = Switch(
     "hide_truth",
     "Hide the truth",
-    "Show only what a practitioner would have, until you commit to a model.",
+    "Show only what a practitioner would have, until you commit to a model. It draws a new sample, as you have seen "
+    "this one's answer.",
     default=False,
     resets=("step", "committed"),
+    draws_new_sample=True,
 )
 
 
@@ -47,7 +50,13 @@ def scene(bench: Bench) -> Scene:
     settings = {"n_train": bench[N_ROWS], "rules": rules(bench, bench[PRIOR]), "rng": bench[SEED]}
     trial = bench.run(pgm.selection_trial, truth, **settings, n_test=bench[N_TEST])
     selection = trial.selection
-    seal = Seal.of(bench, (truth.fingerprint, settings, bench[N_TEST]), len(selection.path))
+    seal = Seal.of(
+        bench,
+        len(selection.path),
+        test_rows=(truth.fingerprint, bench[SEED]),
+        models=(bench[N_ROWS], bench[PRIOR]),
+        in_format_1=(truth.fingerprint, settings, bench[N_TEST]),
+    )
     hidden = bench[HIDE_TRUTH] and seal.committed is None
     others = None if hidden or not bench[MANY] else bench.later(pgm.selection_replicates, truth, **settings)
 
@@ -61,7 +70,7 @@ def scene(bench: Bench) -> Scene:
             Column([seen] if hidden else [_picks_plot(trial, seal.committed, x, x_axis, unit), seen], width=1.35),
             Column(
                 [
-                    _regrets(trial, others, hidden, bench[MANY], unit),
+                    _regrets(trial, others, seal.committed, hidden, bench[MANY], unit),
                     split_picture(selection, bench[N_TEST], seal.status(trial.test_log_loss, unit)),
                 ]
             ),
@@ -70,14 +79,24 @@ def scene(bench: Bench) -> Scene:
             _hidden_verdict(trial, step) if hidden else _verdict(trial, step, seal.committed, unit) for step in steps
         ],
         scrubber=scrubber,
-        controls=[Slider(N_ROWS), *([seal.commit_button()] if hidden else []), seal.peek_button(), new_sample(bench)],
-        hint="Pick a model, then commit to it." if hidden else "Who lands nearest the star? Try new samples.",
-        notes=list(selection.refused.values()),
+        controls=[
+            Slider(N_ROWS),
+            *([seal.commit_button()] if bench[HIDE_TRUTH] else []),
+            seal.peek_button(),
+            new_sample(bench),
+        ],
+        hint="Pick a model, then commit to it."
+        if bench[HIDE_TRUTH]
+        else "Who lands nearest the star? Try new samples.",
+        notes=[*table_limit_notes(trial.data), *selection.refused.values()],
         facts={
             "picks": selection.picks,
             "regret": {method: unit(trial.regret(step)) for method, step in selection.picks.items()},
             "best": trial.best_by_truth,
         },
+        outcome=None if hidden else best_model(trial.kl),
+        without_truth={"select_model": selection} if hidden else None,
+        not_shared=[*SEAL_SETTINGS, scrubber.name] if bench[HIDE_TRUTH] else [],
         samples={"training": lambda: trial.data},
         model=lambda: pgm.fit(
             selection.path.dag(bench[scrubber.setting]), trial.data, equivalent_sample_size=bench[PRIOR]
@@ -91,7 +110,11 @@ def _picks_plot(trial: SelectionTrial, committed: int | None, x: np.ndarray, x_a
         Mark(METHODS[method].short, METHODS[method].role, x[step], kl[step])
         for method, step in trial.selection.picks.items()
     ]
-    marks += [Mark("best by truth", "truth", x[trial.best_by_truth], kl.min(), "star")] if np.isfinite(kl.min()) else []
+    marks += (
+        [Mark("best by truth", "truth", x[trial.best_by_truth], kl.min(), "star", is_best=True)]
+        if np.isfinite(kl.min())
+        else []
+    )
     marks += [] if committed is None else [Mark("your choice", "b", x[committed], kl[committed], "x")]
     line = Line("KL", "truth", kl, readout="kl")
     return Plot(
@@ -107,12 +130,19 @@ def _picks_plot(trial: SelectionTrial, committed: int | None, x: np.ndarray, x_a
     )
 
 
-def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: bool, many: bool, unit: Unit) -> Table:
+def _regrets(
+    trial: SelectionTrial,
+    others: SelectionReplicates | None,
+    committed: int | None,
+    hidden: bool,
+    many: bool,
+    unit: Unit,
+) -> Table:
     picks = {method: trial.selection.picks[method] for method in METHODS if method in trial.selection.picks}
     rows: list[list[Cell | str]] = [
         [
             Cell(METHODS[method].name, role=METHODS[method].role, tone="strong"),
-            Cell(str(step), changes={"step": str(step)}),
+            Cell(str(step), key=method, changes={"step": str(step)}),
         ]
         for method, step in picks.items()
     ]
@@ -135,9 +165,16 @@ def _regrets(trial: SelectionTrial, others: SelectionReplicates | None, hidden: 
             )
         elif many:
             row.append(Cell("computing…", tone="muted", bar=0))
+    if committed is not None:
+        own = Cell(str(committed), key="own", changes={"step": str(committed)})
+        rows.insert(0, [Cell("Your choice", tone="strong"), own, number(unit(trial.regret(committed))), *[""] * many])
     header = ["Method", "Edges", "This sample", *["Mean of 20 others"] * many]
     return Table(
-        "regret", "Regret", [Sheet(header, rows)], scale=f"KL above the best model's, in {unit.name}", height=0
+        "regret",
+        "Regret",
+        [Sheet(header, rows, focus=None if committed is None else 0)],
+        scale=f"KL above the best model's, in {unit.name}",
+        height=0,
     )
 
 

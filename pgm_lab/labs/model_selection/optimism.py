@@ -19,6 +19,7 @@ CANDIDATES = Choice(
     "Guessers toss a coin for every label. Refits are the true graph, each fitted to a resample of 100 training rows.",
     default="guessers",
     options={"guessers": "Random guessers", "refits": "Refits of one graph"},
+    only_shows=True,
 )
 N_GUESSERS = Number(
     "k", "Candidates", "How many models compete on the same validation rows.", 10, ladder(1, 1000, (1, 1.5, 2, 3, 5, 7))

@@ -11,8 +11,9 @@ from pgm_core.experiments.complexity import ComplexityCurve, ComplexityReplicate
 from pgm_lab.bench import Bench
 from pgm_lab.parts.losses import LossPlots
 from pgm_lab.parts.microscope import cause
-from pgm_lab.parts.path import AXIS, complexity_axis, complexity_slider, path_panels
-from pgm_lab.parts.prediction import TITLES, sources_plot
+from pgm_lab.parts.path import AXIS, best_model, complexity_axis, complexity_slider, path_panels
+from pgm_lab.parts.prediction import TITLES, impossible_notes, sources_plot
+from pgm_lab.parts.search import table_limit_notes
 from pgm_lab.parts.truth import NETWORK, natural_target
 from pgm_lab.scene import Column, Scene, Slider, new_sample
 from pgm_lab.settings.kinds import Choice, Several
@@ -26,6 +27,7 @@ LOSS = Choice(
     "variables.",
     default="log_loss",
     options={"log_loss": "Log-loss", **TITLES},
+    only_shows=True,
 )
 
 
@@ -38,6 +40,7 @@ def targets_choice(bench: Bench, truth: pgm.Network) -> Several:
         default,
         {name: name for name in truth.variables},
         most=4,
+        only_shows=True,
     )
 
 
@@ -61,11 +64,12 @@ def scene(bench: Bench) -> Scene:
         zero_cells={"validation": curve.validation_zero_cells, "truth": curve.true_zero_cells},
         other_samples=partial(others.values, positions=x, along=f"n_{bench[AXIS]}") if others else None,
     )
-    loss = plots.loss()
+    loss, notes = plots.loss(), []
     if bench[LOSS] != "log_loss":
         targets = bench[choice := targets_choice(bench, truth)] or choice.default
         losses = bench.run(pgm.prediction_curve, truth, curve, targets)
         loss = sources_plot(bench[LOSS], losses, x, x_axis, bench.unit)
+        notes = impossible_notes(losses.validation.conditional_log_likelihood, losses.true.conditional_log_likelihood)
         loss = replace(loss, id="loss", title=f"{loss.title} of {', '.join(targets)}")
     scrubber = complexity_slider(curve.path, default=0 if bench.concealing else curve.best_by_validation)
     return Scene(
@@ -77,7 +81,7 @@ def scene(bench: Bench) -> Scene:
         scrubber=scrubber,
         controls=[Slider(N_TRAIN), new_sample(bench)],
         hint="Drag Model complexity to the right: the training score keeps improving, but the model gets worse.",
-        notes=_infinite_replicates(others),
+        notes=[*table_limit_notes(curve.train), *_infinite_replicates(others), *notes],
         facts={
             **{name: bench.unit(getattr(curve, f"{name}_log_loss")).tolist() for name in ("train", "validation")},
             "kl": bench.unit(curve.kl).tolist(),
@@ -88,6 +92,7 @@ def scene(bench: Bench) -> Scene:
             "pick": curve.best_by_validation,
             "n_train": len(curve.train),
         },
+        outcome=best_model(curve.kl),
         samples={"training": lambda: curve.train, "validation": lambda: curve.validation},
         model=lambda: curve.model(bench[scrubber.setting]),
     )

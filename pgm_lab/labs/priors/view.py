@@ -14,7 +14,7 @@ from pgm_lab.parts.fixed_graphs import fixed_graph
 from pgm_lab.parts.losses import LossPlots
 from pgm_lab.parts.microscope import LEGEND, cause, table_sheet
 from pgm_lab.parts.truth import variable_choice
-from pgm_lab.scene import Column, Picker, Scene, Slider, new_sample
+from pgm_lab.scene import Column, Outcome, Picker, Scene, Slider, new_sample
 from pgm_lab.settings.kinds import Choice
 from pgm_lab.settings.shared import N_TRAIN, N_VALIDATION, PRIOR, SEED, ladder
 from pgm_lab.units import Unit, number
@@ -78,6 +78,7 @@ def scene(bench: Bench) -> Scene:
             "cause": cause(curve.zero_cell),
             "variable": variable,
         },
+        outcome=Outcome("Best prior strength", STRENGTH.show(strengths[curve.best_by_truth])),
         samples={"training": lambda: curve.train},
         model=lambda: pgm.fit(dag, curve.train, equivalent_sample_size=bench[STRENGTH]),
     )
@@ -92,7 +93,7 @@ def _shares(curve: PriorCurve, selected: str, unit: Unit) -> Table:
         name, tone = variables[index], "alarm" if share == math.inf else ""
         bar, tick = round(min(share / longest, 1), 3), round(least[index] / longest, 3)
         return [
-            Cell(name, changes={"variable": name}),
+            Cell(name, key=name, changes={"variable": name}),
             str(len(curve.dag.parents[name])),
             Cell(number(unit(share)), bar=bar, tick=tick, role="guide", tone=tone),
             Cell(f"+{number(unit(share - least[index]))}"),

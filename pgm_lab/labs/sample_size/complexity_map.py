@@ -13,6 +13,7 @@ from pgm_lab.bench import Bench
 from pgm_lab.panels.axes import Axis, log_ticks
 from pgm_lab.panels.plot import Line, Mark, Moving, Plot, with_rails
 from pgm_lab.parts.losses import per_row
+from pgm_lab.parts.path import best_model
 from pgm_lab.scene import Column, Json, Scene, Slider, new_sample
 from pgm_lab.settings.shared import N_TRAIN, OTHER_SAMPLES, PRIOR, SEED, ladder
 from pgm_lab.units import Unit, counted, number
@@ -25,6 +26,7 @@ def map_scene(bench: Bench) -> Scene:
     settings = {"equivalent_sample_size": bench[PRIOR], "rng": bench[SEED]}
     one = bench.run(pgm.complexity_map, truth, sizes, **settings)
     many = bench.later(pgm.complexity_map, truth, sizes, n_replicates=20, **settings) if bench[OTHER_SAMPLES] else None
+    bench.name_download(many, "complexity_map_replicates")
     spread = band(unit((many or one).kl))
     kl, edges = spread.median, np.arange(spread.median.shape[1])
     best = kl.argmin(axis=1)
@@ -36,10 +38,10 @@ def map_scene(bench: Bench) -> Scene:
         "KL to the truth",
         f"{unit.name} per row, pale is better; {basis}",
         sizes,
-        [Line("", "b", best, dots=True)],
+        [Line("", "b", best, dots=True, outlined=True)],
         Axis("Training samples M", log=True, span=(sizes[0] / 1.41, sizes[-1] * 1.41)),
         Axis("Model complexity (edges)", span=(-0.5, edges[-1] + 0.5)),
-        marks=[Mark("best complexity", "b", sizes[middle], best[middle])],
+        marks=[Mark("best complexity", "b", sizes[middle], best[middle], is_best=True)],
         heat=_heatmap(sizes, kl, spread.n_infinite * bool(many), unit),
     )
     cut = Plot(
@@ -66,6 +68,7 @@ def map_scene(bench: Bench) -> Scene:
         scrubber=Slider(SIZE),
         controls=[new_sample(bench)],
         hint="Drag Training samples, and follow the best complexity.",
+        outcome=best_model(kl[sizes.index(bench[SIZE])], f" at {bench[SIZE]:,} rows"),
         facts={"best": best.tolist()},
         samples={"training": lambda: first_curve().train},
         model=lambda: (curve := first_curve()).model(curve.best_by_truth),

@@ -1,28 +1,33 @@
 """KL against the number of rows, for three graphs or for five priors."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 import pgm_core as pgm
+from pgm_core.arrays import Floats
 from pgm_core.experiments.replicates import band, replicate_seeds
 from pgm_core.experiments.sample_size import LearningCurve, LearningCurves
+from pgm_core.learning.search.result import in_words
 from pgm_lab.bench import Bench
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.graph import Graph, judged
-from pgm_lab.panels.plot import Line, Plot
+from pgm_lab.panels.plot import Line, Mark, Plot, Zone
 from pgm_lab.panels.table import Cell, Sheet, Table
 from pgm_lab.parts.fixed_graphs import fixed_graph
 from pgm_lab.parts.losses import per_row
 from pgm_lab.parts.truth import NETWORK
-from pgm_lab.scene import Button, Column, Picker, Scene, Slider, new_sample
+from pgm_lab.scene import Button, Column, Outcome, Picker, Scene, Slider, new_sample
 from pgm_lab.settings.kinds import Choice, Switch
 from pgm_lab.settings.shared import N_TRAIN, PRIOR, SEED, ladder
 from pgm_lab.units import Unit, number
 
 SIZE = replace(N_TRAIN, name="size", default=50, stops=ladder(10, 20_000, (1, 1.5, 2, 3, 5, 7)))
 GRAPHS = {"simple": "Too simple", "true": "True graph", "dense": "Too dense"}
-SPLIT = Choice("split", "Split the KL of", "The graph whose error is taken apart on the right.", "simple", GRAPHS)
+SPLIT = Choice(
+    "split", "Split the KL of", "The graph whose error is taken apart on the right.", "simple", GRAPHS, only_shows=True
+)
 EMPIRICAL = Switch(
     "empirical",
     "Add the empirical distribution",
@@ -42,7 +47,16 @@ def graphs_scene(bench: Bench) -> Scene:
         learners["Empirical"] = pgm.Learner(None)
     sizes = SIZE.stops_with(bench[SIZE])
     result = bench.run(pgm.learning_curves, truth, learners, sizes, rng=bench[SEED])
-    name = GRAPHS[bench[SPLIT]]
+    name, medians = GRAPHS[bench[SPLIT]], _medians(result)
+    crossing, plot = _crossover(medians), _kl_plot(result, unit)
+    if crossing is not None:
+        size = sizes[crossing]
+        zones = [
+            Zone("", sizes[0], size, shaded=True),
+            Zone("True graph beats too simple", size, sizes[-1], shaded=False),
+        ]
+        mark = Mark("", "b", size, unit(medians[GRAPHS["true"]][crossing]), "diamond", is_best=True)
+        plot = replace(plot, zones=zones, marks=[mark])
     graph = Graph(
         "graph",
         name,
@@ -53,13 +67,14 @@ def graphs_scene(bench: Bench) -> Scene:
     )
     return Scene(
         columns=[
-            Column([_kl_plot(result, unit), _standings(result, unit)], width=1.3),
+            Column([plot, _standings(result, unit)], width=1.3),
             Column([_split_plot(name, result.curves[name], unit), graph]),
         ],
-        verdicts=[_graphs_verdict(result, step, unit) for step in range(len(sizes))],
+        verdicts=[_graphs_verdict(result, medians, step, unit) for step in range(len(sizes))],
         scrubber=Slider(SIZE),
         controls=[Picker(SPLIT), new_sample(bench)],
         hint="Drag Training samples. Does the true graph always win?",
+        outcome=None if crossing is None else Outcome("Crossover", f"{sizes[crossing]:,}", "rows"),
         facts={"size": bench[SIZE]}
         | {
             kind.replace("true", "true_graph"): _facts(result, name, sizes.index(bench[SIZE]), unit)
@@ -77,6 +92,7 @@ def priors_scene(bench: Bench) -> Scene:
     }
     sizes = SIZE.stops_with(bench[SIZE])
     result = bench.run(pgm.learning_curves, truth, learners, sizes, rng=bench[SEED])
+    medians = _medians(result)
     classic = Button(
         "classic",
         "The classic Alarm experiment",
@@ -85,7 +101,7 @@ def priors_scene(bench: Bench) -> Scene:
     )
     return Scene(
         columns=[Column([_kl_plot(result, unit), _standings(result, unit)])],
-        verdicts=[_priors_verdict(result, step, unit) for step in range(len(sizes))],
+        verdicts=[_priors_verdict(result, medians, step, unit) for step in range(len(sizes))],
         scrubber=Slider(SIZE),
         controls=[classic, new_sample(bench)],
         hint="The true graph under five priors. When does the choice stop mattering?",
@@ -142,7 +158,6 @@ def _split_plot(name: str, curve: LearningCurve, unit: Unit) -> Plot:
 
 def _standings(result: LearningCurves, unit: Unit) -> Table:
     medians = {name: band(curve.kl) for name, curve in result.curves.items()}
-    wins = _wins(result)
 
     def row(index: int, name: str, step: int) -> list[Cell | str]:
         curve, kl = result.curves[name], medians[name].median[step]
@@ -152,12 +167,11 @@ def _standings(result: LearningCurves, unit: Unit) -> Table:
             number(unit(curve.structure_error)),
             number(unit(kl - curve.structure_error)),
             Cell(number(unit(kl)), tone="strong"),
-            f"{wins[name][step]} of {len(curve.kl)}",
             f"{medians[name].n_infinite[step]} of {len(curve.kl)}",
         ]
 
-    header = ["Model", "Parameters d", "Structure", "Estimation", f"KL ({unit.name})", "Wins", "Infinite"]
-    steps = range(len(next(iter(wins.values()))))
+    header = ["Model", "Parameters d", "Structure", "Estimation", f"KL ({unit.name})", "Infinite"]
+    steps = range(len(next(iter(result.curves.values())).train_sizes))
     return Table(
         "standings",
         "",
@@ -173,41 +187,49 @@ def _wins(result: LearningCurves) -> dict[str, list[int]]:
     return dict(zip(result.curves, wins.tolist(), strict=True))
 
 
-def _graphs_verdict(result: LearningCurves, step: int, unit: Unit) -> str:
-    wins = {name: counts[step] for name, counts in _wins(result).items()}
-    simple, true = result.curves[GRAPHS["simple"]], result.curves[GRAPHS["true"]]
-    winner, at = max(wins, key=wins.__getitem__), f"at {true.train_sizes[step]:,} rows"
-    if not wins[winner]:
+def _medians(result: LearningCurves) -> dict[str, Floats]:
+    """The one criterion of the plot, the table and the sentence."""
+    return {name: band(curve.kl).median for name, curve in result.curves.items()}
+
+
+def _crossover(medians: Mapping[str, Floats]) -> int | None:
+    """The first size from which the true graph stays nearer the truth than the too simple one, having been further."""
+    simple, true = medians[GRAPHS["simple"]], medians[GRAPHS["true"]]
+    [behind] = np.nonzero(~(true < simple))
+    return int(behind[-1]) + 1 if (simple < true).any() and behind[-1] + 1 < len(true) else None
+
+
+def _leaders(medians: Mapping[str, Floats], step: int, unit: Unit) -> tuple[list[str], str]:
+    """The learners with the lowest KL as the table shows it, and that KL. An infinite one leads nothing."""
+    lowest = min(kl[step] for kl in medians.values())
+    names = [name for name, kl in medians.items() if number(unit(kl[step])) == number(unit(lowest))]
+    return names if np.isfinite(lowest) else [], unit.say(lowest)
+
+
+def _graphs_verdict(result: LearningCurves, medians: Mapping[str, Floats], step: int, unit: Unit) -> str:
+    simple, (leaders, kl) = result.curves[GRAPHS["simple"]], _leaders(medians, step, unit)
+    at, lost = f"at {simple.train_sizes[step]:,} rows", unit.say(simple.structure_error)
+    if not leaders:
+        return f"No winner: {at} every model's median KL is infinite; any prior above 0 cures this."
+    if len(leaders) > 1:
+        return f"A tie: {at} {in_words([f'“{name}”' for name in leaders])} have the same median KL, {kl}."
+    record = f"{at} it has the lowest median KL, {kl}"
+    if leaders == [GRAPHS["simple"]]:
         return (
-            f"No winner: {at} every model has infinite KL in all {len(true.kl)} samples; any prior above 0 cures this."
+            f"The too simple graph wins: {record}. The edges that it lacks are worth {lost}, and cost more to estimate."
         )
-    if wins[GRAPHS["simple"]] == wins[GRAPHS["true"]] == wins[winner]:
-        return (
-            f"The curves cross: {at} the too simple and the true graph each win {wins[winner]} of {len(true.kl)} "
-            "samples."
-        )
-    record = f"{at} it is nearest the truth in {wins[winner]} of {len(true.kl)} samples"
-    lost = unit.say(simple.structure_error)
-    if winner == GRAPHS["simple"]:
-        return (
-            f"The too simple graph wins: {record}, as the edges that it lacks are worth {lost} and cost more to "
-            "estimate."
-        )
-    if winner == GRAPHS["true"]:
+    if leaders == [GRAPHS["true"]]:
         return f"The true graph wins: {record}, and no data can remove the simple graph's structure error of {lost}."
-    return f"{winner} wins: {record}."
+    return f"{leaders[0]} wins: {record}."
 
 
-def _priors_verdict(result: LearningCurves, step: int, unit: Unit) -> str:
-    medians = {name: band(curve.kl).median[step] for name, curve in result.curves.items()}
-    (_, no_prior), *_ = result.curves.items()
-    best, n_infinite = min(medians, key=medians.__getitem__), np.isinf(no_prior.kl[:, step]).sum()
+def _priors_verdict(result: LearningCurves, medians: Mapping[str, Floats], step: int, unit: Unit) -> str:
+    no_prior, (leaders, kl) = result.curves["No prior"], _leaders(medians, step, unit)
+    n_infinite = np.isinf(no_prior.kl[:, step]).sum()
     without = (
-        f"is infinite in {n_infinite} of {len(no_prior.kl)} samples"
-        if n_infinite
-        else f"is {unit.say(medians['No prior'])}"
+        f"infinite in {n_infinite} of {len(no_prior.kl)} samples" if n_infinite else unit.say(medians["No prior"][step])
     )
     return (
-        f"At {no_prior.train_sizes[step]:,} rows: “{best}” has the lowest median KL, {unit.say(medians[best])}; under "
-        f"maximum likelihood KL {without}."
+        f"At {no_prior.train_sizes[step]:,} rows: {in_words([f'“{name}”' for name in leaders])} "
+        f"{'share' if leaders[1:] else 'has'} the lowest median KL, {kl}; under maximum likelihood KL is {without}."
     )

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 import pgm_core as pgm
+from pgm_core.arrays import Integers
 from pgm_core.catalog.street import STREET_GRAPHS
 from pgm_core.experiments.complexity import draw_samples
 from pgm_core.experiments.segmentation import Segmentation
+from pgm_core.inference.posterior import NO_DECISION
 from pgm_lab.bench import Bench
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.picture import Picture, Strip, Tile
@@ -90,6 +92,7 @@ def scene(bench: Bench) -> Scene:
         controls=[Slider(NOISE), Slider(SMOOTHNESS), Slider(N_IMAGES), new_sample(bench)],
         hint="Set Smoothness to 0. What is left of the grid's lead?",
         tabs=Picker(DECISION),
+        notes=_notes(result, decision),
         facts={
             "hamming": hamming,
             "zero_one": zero_one,
@@ -99,7 +102,23 @@ def scene(bench: Bench) -> Scene:
     )
 
 
+def _notes(result: Segmentation, decision: str) -> list[str]:
+    counts = {
+        name: (result.predictions[model, decision][:, 0, 0] == NO_DECISION).sum() for model, name in MODELS.items()
+    }
+    if not (listed := ", ".join(f"{name} {count:,}" for name, count in counts.items() if count)):
+        return []
+    return [
+        f"Of the {len(result.labels):,} test images, the models call this many impossible: {listed}. Their training "
+        "images had nothing like them, so they give no labels, and every pixel counts as wrong. Any prior above 0 "
+        "cures this."
+    ]
+
+
 def _gallery(result: Segmentation, decision: str) -> Picture:
+    def tile(guess: Integers, labels: Integers) -> Tile:
+        return Tile(np.where(guess == NO_DECISION, len(COLOURS), guess), np.argwhere(guess != labels))
+
     def strips(images: range) -> list[Strip]:
         given: list[Strip] = [
             ("True labels", [Tile(result.labels[at]) for at in images]),
@@ -107,8 +126,7 @@ def _gallery(result: Segmentation, decision: str) -> Picture:
         ]
         guesses = {name: result.predictions[model, decision] for model, name in MODELS.items()}
         return given + [
-            (name, [Tile(guess[at], np.argwhere(guess[at] != result.labels[at])) for at in images])
-            for name, guess in guesses.items()
+            (name, [tile(guess[at], result.labels[at]) for at in images]) for name, guess in guesses.items()
         ]
 
     frames = [strips(range(PER_PAGE * page, PER_PAGE * (page + 1))) for page in PAGE.stops]
@@ -116,7 +134,8 @@ def _gallery(result: Segmentation, decision: str) -> Picture:
         "Six street scenes of 6 by 6 pixels: true labels, noisy image, and each model's labels with wrong pixels "
         "crossed."
     )
-    return Picture("gallery", "Gallery", description, frames, COLOURS, footnote="× a wrong pixel", n_given=2)
+    colours = COLOURS | ({"called impossible": "var(--alarm)"} if _notes(result, decision) else {})
+    return Picture("gallery", "Gallery", description, frames, colours, footnote="× a wrong pixel", n_given=2)
 
 
 def _losses(result: Segmentation, decision: str) -> Table:

@@ -56,9 +56,15 @@ def scene(bench: Bench) -> Scene:
         controls=[
             Slider(STRENGTH),
             Picker(GRAPH),
-            Button("rows", "First rows again", "Undo your changes.", {ROWS.name: None}),
+            Button("rows", "First rows again", "Undo your changes.", {} if text == ROWS.default else {ROWS.name: None}),
         ],
         hint="Click a yes or a no to change it, work the numbers out on paper, and check each term here.",
+        notes=[
+            f"The model calls Wet = {state} impossible, as no row has it. On such a day it predicts nothing, and the "
+            "0/1 loss under P* counts that as wrong. Any prior above 0 cures this."
+            for state, chance in zip(NO_YES, model.marginal(["Wet"]), strict=True)
+            if not chance
+        ],
         facts={"kl": unit(kl), "risk": unit(risk), "empirical_risk": unit(empirical)},
         samples={"all": lambda: data},
         model=lambda: model,
@@ -70,13 +76,14 @@ def _rows(text: str, data: pgm.Dataset, model: pgm.Network, unit: Unit) -> Table
         return Cell(
             NO_YES[int(text[at])],
             tone="on" if text[at] == "1" else "off",
+            key=str(at),
             changes={ROWS.name: f"{text[:at]}{1 - int(text[at])}{text[at + 1 :]}"},
         )
 
     logs = row_log_probabilities(model, data)
     conditional = logs - np.log(model.marginal(["Wet"]))[data.codes["Wet"]] if model.marginal(["Wet"]).all() else logs
     [posterior] = predictor_for(model, ["Rain"], ["Wet"]).posteriors(data.codes, len(data))
-    guesses = [(*NO_YES, "none")[state] for state in posterior.decide("map")["Rain"]]
+    guesses = [(*NO_YES, "no answer")[state] for state in posterior.decide("map")["Rain"]]
     wrong = [int(guess != NO_YES[code]) for guess, code in zip(guesses, data.codes["Rain"], strict=True)]
     rows: list[list[Cell | str]] = [
         [

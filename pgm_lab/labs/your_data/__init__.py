@@ -1,20 +1,23 @@
 """The Your-data lab: the same experiments on a table, with no truth to compare with."""
 
 from functools import partial
+from typing import Any
 
 from pgm_core.catalog.coronary import CREDIT
 from pgm_core.formats.kinds import SEPARATORS, TABLE_SUFFIXES
 from pgm_lab.bench import Bench
 from pgm_lab.lab import Lab, Part, Tabs
-from pgm_lab.labs.your_data import views
+from pgm_lab.labs.your_data import predicting, views
 from pgm_lab.labs.your_data.rows import TABLE, TEST_SHARE, chosen_rows, on_split, preview_of_upload
 from pgm_lab.markdown import as_text
 from pgm_lab.parts.methods import HELD_OUT, N_FOLDS
 from pgm_lab.parts.path import AXIS
 from pgm_lab.parts.truth import OWN
-from pgm_lab.settings.kinds import Choice
+from pgm_lab.settings.kinds import Choice, Setting
 from pgm_lab.settings.shared import PRIOR, SEED, UNIT
-from pgm_lab.sidebar import Adoption, Caption, Entry, Folded, Item, Uploader
+from pgm_lab.sidebar import Adoption, Caption, Entry, Folded, Item, Uploader, with_idle
+
+MORE: list[Setting[Any]] = [TEST_SHARE, HELD_OUT, N_FOLDS, PRIOR, AXIS, UNIT, SEED]
 
 
 def _uploader(bench: Bench) -> list[Item]:
@@ -35,17 +38,14 @@ def _credit(bench: Bench) -> list[Item]:
 
 
 def _adoption(bench: Bench) -> list[Item]:
-    help = "The other labs will then sample from it." + " It replaces your present network." * bool(
-        bench.uploads.network
-    )
-    return (
-        [Adoption("Make this model the truth", help, "Learned from your data", "overfitting")]
-        if chosen_rows(bench)
-        else []
-    )
+    label = "Make this model the truth" + ", in place of your network" * bool(bench.uploads.network)
+    button = Adoption(label, "The other labs will then sample from it.", "Learned from your data", "overfitting")
+    return [button] if chosen_rows(bench) else []
 
 
-SIDEBAR: list[Entry] = [_uploader, TABLE, _credit, Folded([TEST_SHARE, HELD_OUT, N_FOLDS, PRIOR, AXIS, UNIT, SEED])]
+def _sidebar(*idle: Setting[Any]) -> list[Entry]:
+    return [_uploader, TABLE, _credit, *with_idle([Folded(MORE)], idle)]
+
 
 LAB = Lab(
     "Your data",
@@ -57,10 +57,14 @@ LAB = Lab(
         "Check the reading, choose a model, look at its graph, or predict a column.",
         default="curves",
         parts={
-            "preview": Part(preview_of_upload, SIDEBAR, title="Preview", is_offered=lambda bench: bench[TABLE] == OWN),
-            "curves": Part(partial(on_split, views.curves), [*SIDEBAR, _adoption], title="Curves"),
-            "graph": Part(partial(on_split, views.graph), [*SIDEBAR, _adoption], title="Graph"),
-            "predict": Part(partial(on_split, views.predict), [*SIDEBAR, _adoption], title="Predict"),
+            "preview": Part(
+                preview_of_upload, _sidebar(*MORE), title="Preview", is_offered=lambda bench: bench[TABLE] == OWN
+            ),
+            "curves": Part(partial(on_split, views.curves), [*_sidebar(), _adoption], title="Curves"),
+            "graph": Part(
+                partial(on_split, views.graph), [*_sidebar(HELD_OUT, N_FOLDS, AXIS, UNIT), _adoption], title="Graph"
+            ),
+            "predict": Part(partial(on_split, predicting.predict), _sidebar(N_FOLDS, AXIS), title="Predict"),
         },
     ),
 )

@@ -8,6 +8,7 @@ from pgm_core.formats.cells import RawTable
 from pgm_core.formats.columns import ColumnChoice, ColumnPlan
 from pgm_core.formats.tables import TablePlan, apply_plan, plan_table
 from pgm_lab.bench import Bench
+from pgm_lab.names import short_names
 from pgm_lab.panels.table import Cell, Sheet, Table
 from pgm_lab.parts.truth import BOUND_TO_TRUTH, OWN
 from pgm_lab.scene import Button, Column, Picker, Scene
@@ -62,7 +63,8 @@ def read(bench: Bench, raw: RawTable) -> Reading:
 def preview_scene(bench: Bench, raw: RawTable) -> Scene:
     reading = read(bench, raw)
     plan, data = reading.plan, reading.data
-    rows = [_row(column, _wishes(bench, column.position)) for column in plan.columns]
+    labels = short_names([column.name for column in plan.columns], longest=40)
+    rows = [_row(column, labels[column.name], _wishes(bench, column.position)) for column in plan.columns]
     table = Table(
         "columns",
         "Columns",
@@ -111,10 +113,12 @@ def _choice(wishes: dict[str, int]) -> ColumnChoice:
     return ColumnChoice(**fields, decimal_mark=None if "comma" not in wishes else "," if wishes["comma"] else ".")
 
 
-def _row(column: ColumnPlan, wishes: dict[str, int]) -> list[Cell | str]:
+def _row(column: ColumnPlan, label: str, wishes: dict[str, int]) -> list[Cell | str]:
     def button(label: str, option: str, value: int, tone: str = "") -> Cell:
         text = ",".join(f"{name}:{wanted}" for name, wanted in (wishes | {option: value}).items())
-        return Cell(label, tone=tone, changes={f"{COLUMN.name}{column.position}": text})
+        return Cell(
+            label, tone=tone, key=f"{column.position} {option}", changes={f"{COLUMN.name}{column.position}": text}
+        )
 
     def switch(label: str, option: str, on: bool) -> Cell:
         return button(label, option, int(not on), "on" if on else "off")
@@ -133,7 +137,7 @@ def _row(column: ColumnPlan, wishes: dict[str, int]) -> list[Cell | str]:
     states = f"States: {listed}." if column.keep and not column.binned else ""
     told = Cell(" ".join([*column.notes, states]), tone="prose")
     return [
-        Cell(column.name[:40], tone="strong"),
+        Cell(label, tone="strong"),
         switch("keep", "keep", column.keep),
         *buttons,
         *[""] * (4 - len(buttons)),

@@ -45,6 +45,10 @@ def chosen_rows(bench: Bench) -> pgm.Dataset | None:
     return read(bench, bench.uploads.table).data
 
 
+def table_name(bench: Bench) -> str:
+    return bench.uploads.table.file_name if bench[TABLE] == OWN and bench.uploads.table else bench[TABLE]
+
+
 def preview_of_upload(bench: Bench) -> Scene:
     from pgm_lab.labs.your_data.decisions import preview_scene
 

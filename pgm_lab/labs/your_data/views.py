@@ -1,32 +1,37 @@
-"""Choosing a model, looking at its graph, and predicting a column, all with no truth to compare with."""
+"""Choosing a model and looking at its graph, with no truth to compare with."""
 
 from dataclasses import replace
 
 import numpy as np
 
 import pgm_core as pgm
-from pgm_core.arrays import first_best
 from pgm_core.experiments.own_data import Split
 from pgm_core.experiments.selection import Selection
 from pgm_lab.bench import Bench
-from pgm_lab.panels.graph import Arrow, Graph
+from pgm_lab.labs.your_data.rows import table_name
+from pgm_lab.names import short_names
+from pgm_lab.panels.graph import ABOUT_LINES, Graph, plain_arrows
 from pgm_lab.panels.table import Cell, Sheet, Table
-from pgm_lab.parts.methods import HELD_OUT, criteria_plot, rules, split_picture
+from pgm_lab.parts.methods import criteria_plot, rules, split_picture
 from pgm_lab.parts.path import complexity_axis, complexity_slider, path_panels
-from pgm_lab.parts.prediction import CLASSIFIER_NAMES
 from pgm_lab.parts.seal import Seal
-from pgm_lab.parts.search import METHOD, SCORE
-from pgm_lab.parts.truth import variable_choice
+from pgm_lab.parts.search import METHOD, SCORE, fitted_on_request, table_limit_notes
 from pgm_lab.scene import Column, Picker, Scene
 from pgm_lab.settings.shared import PRIOR, SEED
-from pgm_lab.units import Unit, counted, number, percent
+from pgm_lab.units import Unit, counted
 
 
 def curves(bench: Bench, split: Split) -> Scene:
     unit, settings = bench.unit, rules(bench, bench[PRIOR])
     curve = bench.run(pgm.data_curve, split.open, split.test, settings, rng=bench[SEED])
     selection, path = curve.selection, curve.selection.path
-    seal = Seal.of(bench, (split.open.fingerprint, settings), len(path))
+    seal = Seal.of(
+        bench,
+        len(path),
+        test_rows=(table_name(bench), bench[SEED]),
+        models=(split.open.fingerprint, bench[PRIOR]),
+        in_format_1=(split.open.fingerprint, settings),
+    )
     x, x_axis = complexity_axis(bench, path)
     shown = replace(
         selection,
@@ -42,6 +47,7 @@ def curves(bench: Bench, split: Split) -> Scene:
         verdicts=[_verdict(selection, step, unit) for step in range(len(path))],
         scrubber=scrubber,
         controls=[seal.peek_button()],
+        notes=table_limit_notes(split.open),
         hint="There is no KL here: it needs the truth, and real data comes without one.",
         model=lambda: pgm.fit(path.dag(bench[scrubber.setting]), split.open, equivalent_sample_size=bench[PRIOR]),
     )
@@ -69,11 +75,13 @@ def graph(bench: Bench, split: Split) -> Scene:
     method, options = bench[METHOD], {"score": bench[SCORE], "equivalent_sample_size": bench[PRIOR]}
     dag = bench.run(pgm.learn_structure, split.open, method, **options).dag
     confidence = bench.later(pgm.edge_confidence, split.open, method, **options, n_replicates=30, rng=bench[SEED])
-    found = pgm.equivalence_class(dag)
-    arrows = [Arrow(*edge) for edge in found.directed] + [Arrow(*edge, directed=False) for edge in found.undirected]
+    arrows, labels = plain_arrows(pgm.equivalence_class(dag)), short_names(dag.variables)
     arrows = [arrow._replace(weight=confidence.of(*arrow[:2])) for arrow in arrows] if confidence else arrows
     rows: list[list[Cell | str]] = [
-        [f"{edge.parent} – {edge.child}", Cell(f"{edge.confidence:.0%}", bar=edge.confidence, role="train")]
+        [
+            f"{labels[edge.parent]} – {labels[edge.child]}",
+            Cell(f"{edge.confidence:.0%}", bar=edge.confidence, role="train"),
+        ]
         for edge in (confidence.edges[:100] if confidence else ())
     ]
     table = Table(
@@ -82,9 +90,7 @@ def graph(bench: Bench, split: Split) -> Scene:
         [Sheet(["Pair", "Joined in"], rows, "" if confidence else "Computing…")],
         scale="over 30 resamples of the rows",
     )
-    graph = Graph(
-        "graph", "Learned graph", dag, [arrows], scale="no data can orient a line; thick edges return in resamples"
-    )
+    graph = Graph("graph", "Learned graph", dag, [arrows], scale=f"{ABOUT_LINES}; thick edges return in resamples")
     sure = (
         f", and {sum((arrow.weight or 0) >= 0.8 for arrow in arrows)} of them return in at least 80% of resamples"
         if confidence
@@ -93,55 +99,8 @@ def graph(bench: Bench, split: Split) -> Scene:
     return Scene(
         [Column([graph], width=1.4), Column([table])],
         [f"Dependence, not proof of cause: the search finds {counted(len(arrows), 'edge')}{sure}."],
-        controls=[Picker(METHOD), Picker(SCORE)],
+        controls=[Picker(METHOD), *([] if method == "pc" else [Picker(SCORE)])],
+        notes=[] if method == "pc" else table_limit_notes(split.open),
         hint="Which edges would another sample show too?",
-        model=lambda: pgm.fit(dag, split.open, equivalent_sample_size=bench[PRIOR]),
-    )
-
-
-def predict(bench: Bench, split: Split) -> Scene:
-    unit, data = bench.unit, split.open
-    choice = variable_choice(
-        "column", "Predict", "The column to predict from all the others.", data.variables, data.variables[0]
-    )
-    target, prior = bench[choice], {"equivalent_sample_size": bench[PRIOR]}
-    result = bench.run(
-        pgm.predict_column, data, target, validation_share=bench[HELD_OUT] / 100, **prior, rng=bench[SEED]
-    )
-    names = {"commonest": "Commonest state"} | CLASSIFIER_NAMES
-
-    def table(measure: str, title: str, scale: str) -> Table:
-        values = np.column_stack([result.columns[f"{rows}_{measure}"] for rows in ("train", "validation")])
-        longest = max(np.abs(values[np.isfinite(values)]).max(initial=0), 1e-9)
-        show = percent if measure == "zero_one_loss" else lambda value: number(unit(value))
-        rows: list[list[Cell | str]] = [
-            [
-                name,
-                *(
-                    Cell(show(value), bar=min(1, abs(value) / longest), role=role)
-                    for role, value in zip(("train", "validation"), pair, strict=True)
-                ),
-            ]
-            for name, pair in zip(names.values(), values.tolist(), strict=True)
-        ]
-        return Table(
-            measure, title, [Sheet(["Classifier", "Training rows", "Validation rows"], rows)], scale=scale, roomy=True
-        )
-
-    errors = {kind: losses.zero_one_loss for kind, losses in result.validation.items()}
-    best = list(CLASSIFIER_NAMES)[first_best(-np.array([errors[kind] for kind in CLASSIFIER_NAMES]))]
-    tables = [
-        table("zero_one_loss", "0/1 loss", "lower is better"),
-        table("conditional_log_likelihood", "Conditional log-likelihood", f"{unit.name} per row, nearer 0 is better"),
-    ]
-    verdict = (
-        f"{names[best]} does best: it gets {target} wrong in {percent(errors[best])} of the validation rows, against "
-        f"{percent(errors['commonest'])} for always naming the commonest state."
-    )
-    return Scene(
-        [Column(tables)],
-        [verdict],
-        controls=[Picker(choice)],
-        hint="Do the other columns help?",
-        model=lambda: pgm.learn_classifier(data, target, best, **prior),
+        model=fitted_on_request(dag, split.open, bench[PRIOR]),
     )

@@ -52,7 +52,8 @@ def editor(bench: Bench) -> NetworkEditor:
         else Adoption(label, "The copy becomes the truth in every lab.", f"{name}, edited")
     )
     choice = _edited_choice(network)
-    return NetworkEditor(network, choice, bench[choice], copy)
+    drafts = {} if copy else bench.uploads.drafts
+    return NetworkEditor(network, choice, bench[choice], copy, drafts, can_undo=bool(bench.uploads.versions))
 
 
 def _network(bench: Bench) -> tuple[pgm.Network, str]:
