@@ -17,7 +17,7 @@ collect_ignore = [] if find_spec("playwright") else ["browser"]  # requirements.
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--exhaustive", action="store_true", help="also run the sweeps through the browser, and the restarts"
+        "--exhaustive", action="store_true", help="also run the long tests: sweeps, slow lines and restarts"
     )
 
 

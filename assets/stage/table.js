@@ -75,9 +75,12 @@ export class Table extends Panel {
     const focus = this.body.querySelector(".focus");
     const cell = focus?.querySelector(".alarm");
     if (focus) {
-      const rows = [...focus.parentElement.children];
-      const top = rows.find((row) => row.offsetTop >= focus.offsetTop - this.body.clientHeight / 3);
-      this.body.scrollTop = top.offsetTop - rows[0].offsetTop;
+      const starts = [...focus.parentElement.children].map((row, _, [first]) => row.offsetTop - first.offsetTop);
+      const furthest = this.body.firstChild.offsetHeight - this.body.clientHeight;
+      const wanted = Math.min(furthest - 1, starts[focus.sectionRowIndex] - this.body.clientHeight / 3);
+      const top = starts.find((start) => start >= wanted) ?? starts.at(-1);
+      this.body.style.setProperty("--after", `${top && Math.max(0, top - furthest)}px`); // so that the top row is whole too
+      this.body.scrollTop = top;
     }
     this.coverCutRow();
     if (cell) this.body.scrollLeft = cell.offsetLeft + cell.offsetWidth - this.body.clientWidth + 2;

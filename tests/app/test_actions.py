@@ -151,3 +151,11 @@ def test_unsaved_cells_and_replaced_networks_can_be_had_back():
     edited = student.do(SetTable("smoke", [[0.00005, 0.99995]])).screen.editor.network
     student.upload("network", "other.bif", network_bytes(pgm.load_network("cancer"), "bif"))
     assert student.do(UndoEdit()).screen.editor.network is edited
+
+
+def test_a_table_keeps_its_name_and_its_separator_after_another_page_and_a_reload():
+    student = Student("your-data").upload("table", "mine.csv", b"a;b\n" + b"x;1\ny;2\n" * 20).open("priors")
+    reloaded = Student("priors", student.controller.uploads)
+    for visitor in (student, reloaded):
+        uploader, _, caption, *_ = visitor.open("your-data").screen.sidebar.items
+        assert uploader.reading.default == ";" and "mine" in caption.markdown

@@ -33,6 +33,7 @@ def visit_every_part():
         print(part, student.screen.refusal or "drawn", flush=True)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_no_view_asks_for_more_memory_than_it_has_checked():
     command = [sys.executable, "-c", f"from {__name__} import visit_every_part; visit_every_part()"]

@@ -68,6 +68,14 @@ def test_a_link_gives_the_same_numbers(lab, link, numbers):
     assert not student.notes
 
 
+def test_a_link_keeps_its_peeks_its_commitment_and_its_pin():
+    student = Student("model-selection?hide_truth=1&mean_regret=0&sealed=0d2147&peeked=3&peek=5&committed=4")
+    assert student.row("regret", "Your choice")[1] == "4"
+    assert "at 5 edges. These rows have judged 2 models" in student.panels["split"]["footnote"]
+    assert "at 3 edges" in Student("your-data?sealed=460d11&peek=3").panels["split"]["footnote"]
+    assert "Training samples 30" in Student("overfitting?pin=network%3Dcommute%26n_train%3D30%26step%3D4").notes
+
+
 def test_a_saved_network_opens():
     network = parse_network(SAVED_BIF, "saved.bif")
     assert network.states == {'a "b"': ("no", "y, es")}

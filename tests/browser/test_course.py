@@ -62,6 +62,7 @@ def test_the_result_waits_for_a_prediction_made_by_keyboard_on_a_phone(visitor):
     expect(lab.page.get_by_role("button", name="Skip")).to_be_focused()
 
 
+@pytest.mark.exhaustive
 def test_dragging_a_bar_reshapes_the_model_and_the_numbers_in_the_text(lab):
     well = lab.open("lesson-2?at=kl").panel("chances").locator(".well").first.bounding_box()
     lab.page.mouse.move(well["x"] + 20, well["y"] + 0.75 * well["height"])
@@ -105,6 +106,7 @@ def test_progress_survives_a_reload_and_a_restart_and_can_be_handed_in_and_reset
         expect(lab.open("course").page.locator(".st-key-card-lesson-1")).to_contain_text("Not started")
 
 
+@pytest.mark.exhaustive
 def test_two_tabs_keep_their_places_and_each_others_answers(lab):
     other = Lab(lab.open("lesson-1?at=iid").page.context.new_page(), lab.url).open("lesson-1?at=ten-rows")
     lab.press("Not at all.")
@@ -132,6 +134,7 @@ def test_a_broken_lesson_file_harms_only_its_own_page(visitor, tmp_path):
         expect(lab.open("lesson-2").panel("chances")).to_be_visible()
 
 
+@pytest.mark.exhaustive
 def test_the_worksheet_follows_an_edited_row_and_the_glossary_finds_a_term(lab):
     expect(lab.open("worksheet").panel("tables")).to_contain_text("3 / 4")
     lab.panel("rows").locator("tbody tr").nth(6).get_by_role("button", name="no").click()

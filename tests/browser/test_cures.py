@@ -3,9 +3,11 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.exhaustive
 def test_a_prior_goes_from_infinite_loss_to_too_strong(lab):
     lab.open("priors").slide("Prior strength", 0)
     assert lab.number("kl") == math.inf
@@ -30,6 +32,7 @@ def test_the_truth_and_the_seed_travel_to_the_next_lab_and_back_restores_the_res
     expect(lab.page).to_have_url(re.compile("network=asia.*n_train=300"))
 
 
+@pytest.mark.exhaustive
 def test_the_truth_stays_hidden_until_the_student_commits(lab):
     lab.open("model-selection?hide_truth=1")
     assert not re.search("KL|Regret|best by truth", lab.page.locator(".stage .columns").inner_text())
@@ -43,6 +46,7 @@ def test_the_truth_stays_hidden_until_the_student_commits(lab):
     expect(lab.panel("split")).to_contain_text("No peeks yet")
 
 
+@pytest.mark.exhaustive
 def test_impossible_settings_name_the_remedy_and_keep_the_controls(lab):
     lab.open("model-selection?folds=10&prior=0")
     expect(lab.notes).to_contain_text("Use a strength above 0")

@@ -3,6 +3,7 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -21,6 +22,7 @@ def test_a_search_replays_move_by_move(lab):
     expect(lab.panel("graph").locator(f"{SHOWN}:not(.missing)")).to_have_count(1)
 
 
+@pytest.mark.exhaustive
 def test_an_edge_that_no_data_can_orient_is_no_mistake(lab):
     lab.open("discovery?n_train=50000&method=exact")
     expect(lab.verdict).to_contain_text("Recovered")
@@ -29,6 +31,7 @@ def test_an_edge_that_no_data_can_orient_is_no_mistake(lab):
     expect(lab.panel("truth").locator(f"{SHOWN}:not(:has(.head))")).to_have_count(0)
 
 
+@pytest.mark.exhaustive
 def test_confidence_is_thickness_and_a_hidden_cause_leaves_an_edge(lab):
     lab.open("discovery?confidence=1&hidden=Rain&n_train=5000")
     expect(lab.verdict).to_contain_text(re.compile("With Rain hidden.*(Umbrella–Traffic|Traffic–Umbrella)"))

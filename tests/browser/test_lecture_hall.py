@@ -55,6 +55,7 @@ def test_a_pinned_run_stays_beside_the_next(lab):
     assert lab.press("Unpin") and curves() == [second]
 
 
+@pytest.mark.exhaustive
 def test_a_shared_link_opens_the_same_view_with_the_chosen_controls(lab, visitor):
     dialog = lab.open("?network=asia&seed=3&step=5").press("Share").page.get_by_role("dialog")
     expect(dialog).to_contain_text(re.compile("this computer only.*--host 0.0.0.0"))
@@ -116,6 +117,7 @@ def test_the_page_comes_back_on_the_same_experiment_after_a_restart(visitor):
         assert lab.press("New sample").number("kl") != before
 
 
+@pytest.mark.exhaustive
 def test_after_slow_replies_a_slider_sends_on_release_only(lab):
     def slowly(browser_side):
         server_side = browser_side.connect_to_server()
@@ -137,6 +139,7 @@ def test_after_slow_replies_a_slider_sends_on_release_only(lab):
     expect(lab.page).to_have_url(re.compile("n_train=50000"))
 
 
+@pytest.mark.exhaustive
 def test_long_work_shows_progress_and_is_dropped_when_the_student_moves_on(lab):
     lab.open("?network=alarm&n_train=50000&seed=77").page.get_by_text("Show other samples").click()
     expect(lab.page.get_by_text("Computing…")).to_be_visible()

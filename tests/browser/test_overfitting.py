@@ -1,6 +1,7 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -92,6 +93,7 @@ def test_play_pause_and_step(lab):
     assert f"step={paused}" in lab.page.url
 
 
+@pytest.mark.exhaustive
 def test_axes_hold_still_unless_a_new_sample_leaves_them(lab):
     def kl_axis():
         return (
@@ -139,6 +141,7 @@ def test_a_mistyped_link_opens_on_defaults_and_says_so(lab):
     assert lab.number("kl") == approx(default.kl[default.best_by_validation] / BITS, abs=6e-4)
 
 
+@pytest.mark.exhaustive
 def test_a_scene_that_arrives_while_plotly_is_still_loading_is_drawn(lab):
     held = []
     lab.page.route("**/plotly.min.js", lambda request: held.append(request))

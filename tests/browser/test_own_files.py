@@ -28,6 +28,7 @@ def messy_table(tmp_path):
     return tmp_path / "survey.csv"
 
 
+@pytest.mark.exhaustive
 def test_a_messy_table_reaches_the_curves_and_becomes_a_truth(lab, messy_table, tmp_path, monkeypatch):
     columns = lab.open("your-data").upload(messy_table).panel("columns")
     expect(lab.verdict).to_contain_text("300 rows and 3 of 5 columns")
@@ -59,6 +60,7 @@ def test_a_messy_table_reaches_the_curves_and_becomes_a_truth(lab, messy_table, 
     expect(lab.panel("graph")).to_contain_text("Height")
 
 
+@pytest.mark.exhaustive
 def test_an_uploaded_network_is_one_visitors_truth_and_its_names_stay_text(lab, visitor, tmp_path):
     pgm.save_network(awkward_network(), tmp_path / "[a](b).xmlbif")
     expect(lab.open("your-network").upload(tmp_path / "[a](b).xmlbif").verdict).to_contain_text("5 variables, 4 edges")
@@ -89,6 +91,7 @@ def test_after_a_restart_the_page_asks_for_the_file_again(visitor, messy_table):
         expect(lab.settle().upload(messy_table).verdict).to_contain_text("300 rows")
 
 
+@pytest.mark.exhaustive
 def test_a_built_in_network_is_edited_and_downloaded(lab):
     lab.open("your-network").press("Edit a copy").press("Roadworks").choose("Its parents", "Winter")
     expect(lab.verdict).to_contain_text("10 edges")

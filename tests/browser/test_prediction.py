@@ -1,5 +1,6 @@
 """The Classification and Segmentation labs, and prediction losses on the home page."""
 
+import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
@@ -26,6 +27,7 @@ def test_toggling_words_changes_the_posterior_and_the_label(lab):
     )
 
 
+@pytest.mark.exhaustive
 def test_complexity_sample_size_and_sharpening(lab):
     lab.open("classification?n_train=5000").press("Complexity")
     naive, confusion = lab.number("truth-zero_one_loss"), lab.panel("confusion").inner_text()

@@ -68,6 +68,7 @@ def test_the_app_works_behind_jupyter_server_proxy(visitor, server, tmp_path):
             assert lab.page.url.startswith(hub.url)
 
 
+@pytest.mark.exhaustive
 def test_the_app_works_inside_an_iframe(lab, tmp_path):
     course = tmp_path / "course.html"
     course.write_text(f'<iframe src="{lab.url}/priors?embed=true" width="1300" height="700"></iframe>')

@@ -24,6 +24,7 @@ def button(lab, name):
     return lab.page.get_by_role("button", name=name, exact=True)
 
 
+@pytest.mark.exhaustive
 def test_quick_toggles_and_keys_all_count(lab):
     words = lab.open("classification").panel("words")
     for word in ("match", "goal", "team"):
@@ -46,6 +47,7 @@ def test_dragging_draws_an_edge_and_undo_takes_back_only_the_last(lab):
     expect(lab.settle().panel("graph").locator(".arrow title")).to_have_text(["Rain → Umbrella"])
 
 
+@pytest.mark.exhaustive
 def test_a_double_click_on_commit_moves_no_slider(lab):
     place = middle(button(lab.open("model-selection?hide_truth=1&mean_regret=0"), "Commit"))
     lab.page.mouse.click(*place)
@@ -54,6 +56,7 @@ def test_a_double_click_on_commit_moves_no_slider(lab):
     assert "n_train=100&" in lab.settle().page.url + "&"
 
 
+@pytest.mark.exhaustive
 def test_a_slider_stays_under_the_pointer_through_a_refusal(lab):
     slider, mouse = lab.open("model-selection?folds=10&mean_regret=0").slider("Rows in all"), lab.page.mouse
     before, start, end = slider.bounding_box(), lab.point_on("Rows in all", 0), lab.point_on("Rows in all", 0.4)
@@ -68,6 +71,7 @@ def test_a_slider_stays_under_the_pointer_through_a_refusal(lab):
     expect(lab.settle().slider("Rows in all")).to_have_attribute("aria-valuetext", "200")
 
 
+@pytest.mark.exhaustive
 def test_a_pick_and_a_running_play_end_with_their_truth(lab):
     lab.open("build?network=asia").panel("graph").locator("[data-key=smoke]").click()
     expect(lab.choose("Truth", "Commute").page.locator(".picked")).to_have_count(0)

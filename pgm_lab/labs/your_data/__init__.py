@@ -8,7 +8,7 @@ from pgm_core.formats.kinds import SEPARATORS, TABLE_SUFFIXES
 from pgm_lab.bench import Bench
 from pgm_lab.lab import Lab, Part, Tabs
 from pgm_lab.labs.your_data import predicting, views
-from pgm_lab.labs.your_data.rows import TABLE, TEST_SHARE, chosen_rows, on_split, preview_of_upload
+from pgm_lab.labs.your_data.rows import TEST_SHARE, chosen_rows, on_split, preview_of_upload, table_choice
 from pgm_lab.markdown import as_text
 from pgm_lab.parts.methods import HELD_OUT, N_FOLDS
 from pgm_lab.parts.path import AXIS
@@ -21,7 +21,7 @@ MORE: list[Setting[Any]] = [TEST_SHARE, HELD_OUT, N_FOLDS, PRIOR, AXIS, UNIT, SE
 
 
 def _uploader(bench: Bench) -> list[Item]:
-    table, reading = bench.uploads.table, None
+    table, reading = bench.uploads.table if bench[table_choice(bench)] == OWN else None, None
     if table and len(table.sheets) > 1:
         reading = Choice(
             "sheet", "Sheet", "Which sheet to read.", table.sheet or "", {name: name for name in table.sheets}
@@ -31,10 +31,11 @@ def _uploader(bench: Bench) -> list[Item]:
     return [Uploader("table", f"A file that ends in {', '.join(TABLE_SUFFIXES)}, with one observation a row.", reading)]
 
 
-def _credit(bench: Bench) -> list[Item]:
-    if bench[TABLE] == OWN:
-        return [Caption(as_text(bench.uploads.table.file_name))] if bench.uploads.table else []
-    return [Caption(f"Six risk factors for heart disease in 1,841 men. *{CREDIT}*")]
+def _table(bench: Bench) -> list[Item]:
+    choice, upload = table_choice(bench), bench.uploads.table
+    if bench[choice] == OWN:
+        return [choice, Caption(as_text(upload.file_name))] if upload else [choice]
+    return [choice, Caption(f"Six risk factors for heart disease in 1,841 men. *{CREDIT}*")]
 
 
 def _adoption(bench: Bench) -> list[Item]:
@@ -44,7 +45,7 @@ def _adoption(bench: Bench) -> list[Item]:
 
 
 def _sidebar(*idle: Setting[Any]) -> list[Entry]:
-    return [_uploader, TABLE, _credit, *with_idle([Folded(MORE)], idle)]
+    return [_uploader, _table, *with_idle([Folded(MORE)], idle)]
 
 
 LAB = Lab(
@@ -58,7 +59,10 @@ LAB = Lab(
         default="curves",
         parts={
             "preview": Part(
-                preview_of_upload, _sidebar(*MORE), title="Preview", is_offered=lambda bench: bench[TABLE] == OWN
+                preview_of_upload,
+                _sidebar(*MORE),
+                title="Preview",
+                is_offered=lambda bench: bench[table_choice(bench)] == OWN,
             ),
             "curves": Part(partial(on_split, views.curves), [*_sidebar(), _adoption], title="Curves"),
             "graph": Part(

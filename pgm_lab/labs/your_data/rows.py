@@ -34,9 +34,13 @@ NO_TABLE = (
 )
 
 
+def table_choice(bench: Bench) -> Choice:
+    return replace(TABLE, default=OWN) if bench.uploads.table else TABLE
+
+
 def chosen_rows(bench: Bench) -> pgm.Dataset | None:
     """None while the visitor's decisions about their table leave nothing to learn from."""
-    if bench[TABLE] != OWN:
+    if bench[table_choice(bench)] != OWN:
         return bench.run(pgm.coronary_data)
     if not bench.uploads.table:
         raise pgm.InputError(NO_TABLE)
@@ -46,7 +50,8 @@ def chosen_rows(bench: Bench) -> pgm.Dataset | None:
 
 
 def table_name(bench: Bench) -> str:
-    return bench.uploads.table.file_name if bench[TABLE] == OWN and bench.uploads.table else bench[TABLE]
+    chosen = bench[table_choice(bench)]
+    return bench.uploads.table.file_name if chosen == OWN and bench.uploads.table else chosen
 
 
 def preview_of_upload(bench: Bench) -> Scene:
