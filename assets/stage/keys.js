@@ -2,6 +2,10 @@
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const PAGING = {
+  "[": { tab: "previousElementSibling", lesson: ".st-key-back button" },
+  "]": { tab: "nextElementSibling", lesson: ".st-key-onward button" },
+};
 const ROW_FACTORS = { m: 10, l: 0.1 };
 
 export function onPresenterKey(stage, event) {
@@ -26,6 +30,11 @@ function actionOf(stage, key, target) {
   if (key in ROW_FACTORS) {
     const rows = [...stage.sliders, scrubber].find((slider) => slider?.control?.counts_rows);
     return rows && (() => rows.multiply(ROW_FACTORS[key]));
+  }
+  if (key in PAGING) {
+    const chosen = stage.header.querySelector('.tabs [aria-pressed="true"]');
+    const next = chosen ? chosen[PAGING[key].tab] : document.querySelector(PAGING[key].lesson);
+    return next && (() => next.click());
   }
   if (/^[1-8]$/.test(key)) {
     const slider = stage.sliders[Math.ceil(key / 2) - 1];

@@ -9,7 +9,8 @@ export class Table extends Panel {
   constructor(stage) {
     super(stage);
     this.caption = html("footer");
-    this.element.append(this.caption);
+    this.more = html("span", { class: "more", hidden: true, "aria-hidden": "true" }, "↓ more rows");
+    this.element.append(this.caption, this.more);
     this.body.append(html("table"));
     this.body.tabIndex = 0; // it may scroll
     this.body.role = "group";
@@ -30,13 +31,15 @@ export class Table extends Panel {
     this.shown = this.scrolledTo = null; // only now that it is on the page can it scroll
   }
 
-  // A table that must scroll shows whole rows: the part of one more is covered.
+  // A table that must scroll shows whole rows: the part of one more is covered, and a note says so.
   coverCutRow() {
-    const { scrollTop, clientHeight, scrollHeight } = this.body;
+    const { scrollTop, offsetTop, clientWidth, clientHeight, scrollHeight } = this.body;
     const end = scrollTop + clientHeight + 1;
     const cut = scrollHeight > end && [...this.body.querySelectorAll("tr")].find((row) => row.offsetTop + row.offsetHeight > end);
-    const shown = cut && cut.offsetTop - scrollTop;
-    this.body.style.maskImage = cut ? `linear-gradient(#000 ${shown}px, transparent 0), linear-gradient(to left, #000 1em, transparent 0)` : "";
+    this.more.hidden = !cut;
+    if (!cut) return;
+    const shown = cut.offsetTop - scrollTop;
+    this.more.style.cssText = `top: ${offsetTop + shown}px; width: ${clientWidth}px; min-height: var(--cut); --cut: ${clientHeight - shown + 1}px`;
   }
 
   cell(cell) {

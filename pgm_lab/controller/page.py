@@ -127,6 +127,6 @@ class StagePage(Page):
             if self._subject.get(name, text) != text:
                 setting = self._known[name]
                 following |= dict.fromkeys(setting.resets)
-                if isinstance(setting, Switch) and setting.draws_new_sample and text == setting.text(True):
+                if isinstance(setting, Switch) and setting.draws_new_sample:
                     following |= next_sample(Settings(self.texts))
         return following

@@ -34,11 +34,17 @@ def with_pinned(scene: Scene, lab: Lab, bench: Bench, this_run: Mapping[str, str
         earlier = Scene([], [])
     earlier = earlier.concealed("") if bench.concealing else earlier
     twins = {panel.meaning: panel for panel in earlier.panels if isinstance(panel, Plot)}
-    differences = [_in_words(read[name], text) for name, text in differing.items() if name in read and read[name].label]
+    differences = [
+        f"{read[name].label} {_shown(read[name], text)} (now {_shown(read[name], this_run.get(name, ''))})"
+        for name, text in differing.items()
+        if name in read and read[name].label
+    ]
     if not any(isinstance(panel, Plot) and panel.meaning in twins for panel in scene.panels):
         return replace(scene, notes=[*scene.notes, "A run is pinned, but it has no curves to compare with these."])
     if not differences:
-        return replace(scene, notes=[*scene.notes, "Pinned. Now change something, and compare."])
+        return replace(
+            scene, notes=[*scene.notes, "Pinned. Now change the rows, the sample or a model's setting, and compare."]
+        )
 
     def with_twin(panel: Panel) -> Panel:
         return _behind(panel, twins[panel.meaning]) if isinstance(panel, Plot) and panel.meaning in twins else panel
@@ -77,8 +83,8 @@ def _movement(before: Outcome | None, now: Outcome | None) -> str:
     return f"{now.what}: {values} {now.unit}".strip() + ". "
 
 
-def _in_words(setting: Setting[Any], text: str) -> str:
+def _shown(setting: Setting[Any], text: str) -> str:
     try:
-        return f"{setting.label} {setting.show(setting.parse(text))}"
+        return setting.show(setting.parse(text))
     except ValueError:  # it named a part of another truth
-        return f"{setting.label} {text}"
+        return text

@@ -102,7 +102,7 @@ class Position(Number[int]):
 class Switch(Setting[bool]):
     """On or off."""
 
-    draws_new_sample: bool = False  # when it is switched on
+    draws_new_sample: bool = False  # whenever it is switched
 
     def parse(self, text: str) -> bool:
         if text.lower() not in ("0", "1", "false", "true"):

@@ -62,7 +62,7 @@ def _edit_table(editor: NetworkEditor) -> None:
     if not (grid and grid.identity == identity and np.array_equal(grid.rows(), editor.rows, equal_nan=True)):
         grid = st.session_state.grid = _Grid(identity, _table_frame(editor), len(editor.parents))
     given, columns = grid.start.columns[: grid.n_given], grid.start.columns[grid.n_given :]
-    chance = st.column_config.NumberColumn(min_value=0, max_value=1, format="plain", required=True)
+    chance = st.column_config.NumberColumn(min_value=0, max_value=1, format="%.10g", required=True)
     st.data_editor(
         grid.start,
         key=grid.key,

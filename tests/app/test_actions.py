@@ -97,6 +97,7 @@ def test_a_hidden_truth_is_given_away_by_no_screen_download_or_link():
         "model-selection?" + sharing.query(presenting=False, concealed=False, visible=list(sharing.controls))
     )
     assert other.verdict.startswith("The truth is hidden")
+    assert other.set(hide_truth="0").screen.link["seed"] == "2"
 
 
 def test_pin_says_where_the_turn_went():

@@ -209,6 +209,8 @@ def test_the_clicker_drives_the_main_slider_wherever_the_focus_is(lab):
     [
         ("lesson-2?at=kl&present=1", "4", "cloud="),
         ("lesson-2?at=kl&present=1", "PageDown", "sun="),
+        ("lesson-1?at=draw&present=1", "]", "at=iid"),
+        ("sample-size?present=1", "]", "sizes_part=map"),
         ("sample-size?size=500&present=1", "m", "size=5000"),
         ("model-selection?hide_truth=1&present=1&revealed=1", "c", "committed=0"),
     ],

@@ -8,7 +8,7 @@ from pgm_lab.units import Unit, counted
 
 def conclusion(replay: SearchReplay, max_parents: int | None, unit: Unit) -> str:
     method, found = replay.result.method, replay.result.score
-    wrong = f"the result has {counted(replay.shd[-1], 'wrong edge')}"
+    wrong = f"the result has {counted(replay.shd[-1], 'wrong edge')} ({_kinds(replay)})"
     if replay.hidden:
         spurious = _pairs(replay, "spurious")
         result = f"joins {spurious}, which the truth does not join" if spurious else "adds no spurious edge"
@@ -19,19 +19,19 @@ def conclusion(replay: SearchReplay, max_parents: int | None, unit: Unit) -> str
     if found is None or method == "pc":
         missing = _pairs(replay, "missing")
         return (
-            f"The tests mislead: {wrong}{missing and ', and they removed the true '}{missing}. Draw new samples: an "
+            f"The tests mislead: {wrong}.{missing and f' They saw no direct link in {missing}.'} Draw new samples: an "
             "error that keeps coming back is not chance."
         )
-    gap = unit.say(abs(replay.true_score - found))
+    gap, rows = unit.say(abs(replay.true_score - found)), f"summed over the {len(replay.train):,} rows"
     if obstacle := _obstacle(replay, max_parents):
         return f"{obstacle}, so the true graph is out of reach, and {wrong}."
     if replay.got_stuck:
-        return f"The search got stuck: {wrong}, and the true graph scores {gap} higher on these same rows."
+        return f"The search got stuck: {wrong}, and the true graph scores {gap} higher, {rows}."
     if method == "exact":
-        return f"The data prefers another graph: {wrong}, yet no graph scores higher; the true one is {gap} lower."
+        return f"The data prefers another graph: {wrong}, yet scores best of all, {gap} above the true graph, {rows}."
     return (
-        f"The true graph is not the best-scoring: {wrong}, yet it scores {gap} higher. Another method may find a "
-        "better graph still."
+        f"The true graph is not the best-scoring: {wrong}, yet it scores {gap} higher, {rows}. Another method may "
+        "find a better graph still."
     )
 
 
@@ -47,6 +47,13 @@ def _obstacle(replay: SearchReplay, max_parents: int | None) -> str:
     if (n_cells := largest_table(true_dag, replay.train)) > (bound := table_bound(replay.train)):
         return f"Too few rows for so large a table: the search allows {bound:,} cells, and the truth needs {n_cells:,}"
     return ""
+
+
+def _kinds(replay: SearchReplay) -> str:
+    counts = replay.comparisons[-1].counts
+    kinds = {"missing": counts["missing"], "spurious": counts["spurious"]}
+    kinds["wrongly directed"] = counts["reversed"] + counts["misoriented"]
+    return ", ".join(f"{count} {kind}" for kind, count in kinds.items() if count)
 
 
 def _pairs(replay: SearchReplay, status: str) -> str:

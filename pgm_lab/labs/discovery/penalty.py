@@ -14,7 +14,7 @@ from pgm_lab.parts.search import METHOD
 from pgm_lab.scene import Column, Picker, Scene, Slider, new_sample
 from pgm_lab.settings.kinds import Number
 from pgm_lab.settings.shared import PRIOR, SEED
-from pgm_lab.units import counted, number
+from pgm_lab.units import counted
 
 SCORED_METHOD = replace(
     METHOD,
@@ -42,10 +42,10 @@ def scene(bench: Bench) -> Scene:
         "size."
     )
     scrubber = Number("penalty_step", "Penalty", help, default=path.bic_step, stops=range(len(steps)))
-    ticks = {float(step): names.get(step, number(unit(path.penalties[step]))) for step in [*names, len(steps) - 1]}
-    plots = distance_plots(
-        path, steps, Axis(f"Penalty ({unit.name} a parameter)", ticks=ticks), unit, (path.aic_step, path.bic_step)
-    )
+    x = unit(np.maximum(path.penalties, path.penalties[1] / 2))  # a logarithmic axis has no place for 0
+    ticks = {float(x[0]): "0"} | {10.0**power: f"{10**power:,}" for power in range(5)}
+    axis = Axis(f"Penalty ({unit.name} a parameter)", log=True, ticks=ticks)
+    plots = distance_plots(path, x, axis, unit, (path.aic_step, path.bic_step))
     return Scene(
         columns=[
             *graph_columns(bench, truth, hidden, bench.remembered(judged_steps, path, bench[AS_CLASSES])),

@@ -1,6 +1,7 @@
 """The true and the learned graph side by side, and how far apart they are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -67,18 +68,8 @@ def distance_plots(
     shd = Line("Wrong", "a", record.shd, readout="shd")
     plots = [Plot("shd", "Wrong edges", "fewer is better", x, [shd], axis, Axis(from_zero=True), show="{:.0f}".format)]
     if not np.isnan(kl).all():
-        named = [Mark(name, "b", x[step], kl[step]) for name, step in zip(("AIC", "BIC"), marks, strict=False)]
-        plots.insert(
-            0,
-            Plot(
-                "kl",
-                "KL",
-                per_row(unit),
-                x,
-                [Line("KL", "truth", kl, readout="kl")],
-                axis,
-                Axis(from_zero=True),
-                marks=named,
-            ),
-        )
-    return plots
+        line = Line("KL", "truth", kl, readout="kl")
+        plots.insert(0, Plot("kl", "KL", per_row(unit), x, [line], axis, Axis(from_zero=True)))
+    y = np.asarray(plots[0].lines[0].y)
+    named = [Mark(name, "b", x[step], y[step]) for name, step in zip(("AIC", "BIC"), marks, strict=False)]
+    return [replace(plots[0], marks=named), *plots[1:]]

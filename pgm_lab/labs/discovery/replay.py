@@ -96,15 +96,16 @@ def _progress_plots(replay: SearchReplay, moves: np.ndarray, unit: Unit) -> list
     scores = np.array([step.score for step in replay.result.history], dtype=float)
     plots = []
     if np.isfinite(scores).sum() > 1:
-        lines = [
-            Line("Search", "train", unit(scores) / n_rows, readout="score"),
-            Line("True graph", "guide", np.full(len(moves), unit(replay.true_score) / n_rows)),
-        ]
+        lines = [Line("Search", "train", unit(scores) / n_rows, readout="score")]
+        if not replay.hidden:  # without one of its variables, the true graph is no longer the truth
+            lines.append(Line("True graph", "guide", np.full(len(moves), unit(replay.true_score) / n_rows)))
         plots.append(Plot("score", "Score", f"{unit.name}/row, higher is better", moves, lines, axis))
     return [*plots, *distance_plots(replay, moves, axis, unit)]
 
 
 def _reason(replay: SearchReplay, move: int, unit: Unit) -> str:
     step = replay.result.history[move]
-    gain = f" The score {'rises' if step.gain > 0 else 'falls'} by {unit.say(abs(step.gain))}." if step.gain else ""
+    gain = (
+        f" The score {'rises' if step.gain > 0 else 'falls'} by {unit.say(abs(step.gain))} in all." if step.gain else ""
+    )
     return f"Move {move}: {step.reason}{gain}"

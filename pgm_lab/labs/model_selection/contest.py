@@ -37,8 +37,8 @@ MANY = Switch(
 HIDE_TRUTH = Switch(
     "hide_truth",
     "Hide the truth",
-    "Show only what a practitioner would have, until you commit to a model. It draws a new sample, as you have seen "
-    "this one's answer.",
+    "Show only what a practitioner would have, until you commit to a model. Switching draws a new sample, so "
+    "that nobody knows the answer beforehand.",
     default=False,
     resets=("step", "committed"),
     draws_new_sample=True,

@@ -20,6 +20,7 @@ from pgm_lab.settings.kinds import Choice, Several
 from pgm_lab.settings.shared import N_TRAIN, N_VALIDATION, OTHER_SAMPLES, PRIOR, SEED
 from pgm_lab.units import Unit, counted
 
+NEGLIGIBLE = 0.0005  # nats
 LOSS = Choice(
     "loss",
     "Loss",
@@ -114,7 +115,7 @@ def verdict(curve: ComplexityCurve, step: int, unit: Unit) -> str:
         )
     excess = kl[step] - kl[best]
     against = f"{unit.say(excess)} further from the truth than the best model ({counted(best, 'edge')})"
-    if excess <= 0.1 * kl[best]:
+    if excess <= max(0.1 * kl[best], NEGLIGIBLE):
         return f"About right: with {edges} the model is only {against}."
     if step < best:
         return f"Underfitting: with {edges} the model misses real dependence, and is {against}."

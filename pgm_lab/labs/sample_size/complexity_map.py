@@ -32,7 +32,6 @@ def map_scene(bench: Bench) -> Scene:
     best = kl.argmin(axis=1)
     basis = "median of 20 samples" if many else "one growing sample"
     verdicts = [_verdict(size, row, len(truth.dag.edges), unit) for size, row in zip(sizes, kl, strict=True)]
-    middle = len(sizes) // 2
     heat = Plot(
         "map",
         "KL to the truth",
@@ -41,13 +40,13 @@ def map_scene(bench: Bench) -> Scene:
         [Line("", "b", best, dots=True, outlined=True)],
         Axis("Training samples M", log=True, span=(sizes[0] / 1.41, sizes[-1] * 1.41)),
         Axis("Model complexity (edges)", span=(-0.5, edges[-1] + 0.5)),
-        marks=[Mark("best complexity", "b", sizes[middle], best[middle], is_best=True)],
+        marks=[Mark("best complexity", "b", sizes[1], best[1], is_best=True)],
         heat=_heatmap(sizes, kl, spread.n_infinite * bool(many), unit),
     )
     cut = Plot(
         "cut",
         "The cut at the cursor",
-        per_row(unit),
+        f"{per_row(unit)}; grey: the other sample sizes",
         edges,
         [Line("", "guide", row, faint=True) for row in kl],
         Axis("Model complexity (edges)"),

@@ -231,5 +231,6 @@ def _priors_verdict(result: LearningCurves, medians: Mapping[str, Floats], step:
     )
     return (
         f"At {no_prior.train_sizes[step]:,} rows: {in_words([f'“{name}”' for name in leaders])} "
-        f"{'share' if leaders[1:] else 'has'} the lowest median KL, {kl}; under maximum likelihood KL is {without}."
+        f"{'share' if leaders[1:] else 'has'} the lowest median KL, {kl}; with no prior (maximum likelihood) KL "
+        f"is {without}."
     )

@@ -106,12 +106,11 @@ def _notes(result: Segmentation, decision: str) -> list[str]:
     counts = {
         name: (result.predictions[model, decision][:, 0, 0] == NO_DECISION).sum() for model, name in MODELS.items()
     }
-    if not (listed := ", ".join(f"{name} {count:,}" for name, count in counts.items() if count)):
+    if not (listed := ", ".join(f"{count:,} for {name}" for name, count in counts.items() if count)):
         return []
     return [
-        f"Of the {len(result.labels):,} test images, the models call this many impossible: {listed}. Their training "
-        "images had nothing like them, so they give no labels, and every pixel counts as wrong. Any prior above 0 "
-        "cures this."
+        f"Some of the {len(result.labels):,} test images are impossible to a model, as no training image was like "
+        f"them: {listed}. It then gives no labels, and every pixel counts as wrong. Any prior above 0 cures this."
     ]
 
 
@@ -191,9 +190,10 @@ def _verdict(result: Segmentation, decision: str, hamming: dict[str, float], zer
     gain = result.wrong("independent", decision) - result.wrong("grid", decision)
     clear = abs(gain.mean()) > 2 * gain.std(ddof=1) / np.sqrt(len(gain))
     lead = "No clear winner" if not clear else "Neighbours help" if gain.mean() > 0 else "The grid overfits"
+    lead = "Images ruled out" if _notes(result, decision) else lead
     return (
         f"{lead}: the grid gets {percent(hamming['grid'])} of pixels wrong against {percent(hamming['independent'])} "
         "for independent "
-        f"labels, while 0/1 loss fails {percent(zero_one['grid'])} and {percent(zero_one['independent'])} of whole "
-        "images."
+        f"labels. Counting whole images, it gets {percent(zero_one['grid'])} wrong against "
+        f"{percent(zero_one['independent'])}."
     )

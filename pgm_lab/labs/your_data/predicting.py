@@ -71,13 +71,17 @@ def _predict_verdict(result: ColumnPrediction, target: str) -> str:
         return f"{percent(result.validation[kind].zero_one_loss)} ± {percent(result.standard_error(kind))}"
 
     best, rows = result.best, counted(len(result.errs["commonest"]), "validation row")
-    if not result.clearly_beats(best, "commonest"):
+    if result.errs[best].sum() >= result.errs["commonest"].sum():
         return (
             f"No clear winner: always naming the commonest state gets {target} wrong in {error('commonest')} of the "
-            f"{rows}, and no classifier does clearly better. "
-            f"The lowest is {PREDICTORS[best]}, at {error(best)}."
+            f"{rows}, and no classifier does better."
         )
     scores = f"{target} wrong in {error(best)} of the {rows}, against {error('commonest')} for the commonest state"
+    if not result.clearly_beats(best, "commonest"):
+        return (
+            f"No clear winner: {PREDICTORS[best]} gets {scores}. By a sign test, the best of three classifiers could "
+            "lead that far by luck."
+        )
     if all(result.clearly_beats(best, other) for other in CLASSIFIER_NAMES if other != best):
         return f"{PREDICTORS[best]} does best: it gets {scores}."
     return f"The other columns help: {PREDICTORS[best]} gets {scores}. Among the classifiers there is no clear winner."
