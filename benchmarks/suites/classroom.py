@@ -14,6 +14,7 @@ from tests.driving import Server
 SECONDS = 30
 HEAVIEST = "network=alarm&n_train=50000&n_validation=50000&replicates=1&loss=hamming_loss"
 SLOWEST = "network=random&n_variables=16&n_edges=54&n_train=50000&method=exact&discovery_part=penalty&parent_bound=8"
+MANY_LONG_PIECES = "network=insurance&n_train=50000&discovery_part=recovery&methods=order,tabu&score=bdeu"
 WORKER_PAGES = [("network=alarm", ""), ("", "sample-size"), ("", "segmentation"), ("mean_regret=0", "model-selection")]
 
 
@@ -53,12 +54,12 @@ async def keep_asking_for_the_heaviest(server: Server) -> None:
     await hog.leave()
 
 
-async def mixed_class_beside_heavy_work(server: Server, *, abandoned: bool) -> list[Student]:
+async def mixed_class_beside_heavy_work(server: Server, link: str, *, abandoned: bool) -> list[Student]:
     """Twenty students on pages that need the worker. Another asks for minutes of work, and waits or leaves at once."""
 
     async def hog() -> None:
         for seed in range(SECONDS // 3 if abandoned else 1):
-            student = Student(server.url, seed, SLOWEST, "discovery")
+            student = Student(server.url, seed, link, "discovery")
             with suppress(TimeoutError):
                 await asyncio.wait_for(student.join(), 3 if abandoned else SECONDS)
             await student.leave()
@@ -69,6 +70,17 @@ async def mixed_class_beside_heavy_work(server: Server, *, abandoned: bool) -> l
     await asyncio.gather(hog(), *(student.change_slowly(SECONDS, by_seed=True) for student in students))
     await asyncio.gather(*(student.leave() for student in students))
     return students
+
+
+def beside_heavy_work() -> Iterator[Row]:
+    for link, abandoned, who in [
+        (SLOWEST, False, "waits for the slowest search"),
+        (SLOWEST, True, "opens and closes it every three seconds"),
+        (MANY_LONG_PIECES, False, "waits for sixty searches"),
+    ]:
+        with Server() as server:
+            students = asyncio.run(mixed_class_beside_heavy_work(server, link, abandoned=abandoned))
+            yield Row(f"20 students on four labs, beside one who {who}", duration(slow_wait(students)))
 
 
 def run() -> Iterator[Row]:
@@ -85,12 +97,7 @@ def run() -> Iterator[Row]:
             "99 students beside one who asks for the heaviest Alarm view",
             duration(steady(server, 99, "", keep_asking_for_the_heaviest(server))),
         )
-    for abandoned, who in {False: "waits for", True: "opens and closes, every three seconds,"}.items():
-        with Server() as server:
-            students = asyncio.run(mixed_class_beside_heavy_work(server, abandoned=abandoned))
-            yield Row(
-                f"20 students on four labs, beside one who {who} the slowest search", duration(slow_wait(students))
-            )
+    yield from beside_heavy_work()
     with Server() as server:
         yield Row("40 students on Alarm", duration(steady(server, 40, "network=alarm")))
     with Server() as server:

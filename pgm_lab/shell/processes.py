@@ -1,8 +1,8 @@
 """The worker processes, which no one piece of work can hold up.
 
 All work starts in the *front* worker, one piece after another. A piece that outlasts its allowance keeps that process
-and moves to the *back*, at a lower priority, while a spare process takes over in front. Work that nobody waits for any
-more is ended with its process.
+and moves to the *back*, while a spare process takes over in front. Work that nobody waits for any more is ended with
+its process.
 """
 
 import os
@@ -24,6 +24,7 @@ Check = Callable[[], None]  # called while waiting; raises to abandon the work
 ALLOWANCE = 0.3  # seconds in front
 LOOK = 0.05  # seconds between two checks
 MOST_IN_THE_BACK = 3
+MOST_IDLE = 2
 
 
 class Worker:
@@ -34,15 +35,10 @@ class Worker:
         self._pool = loky.ProcessPoolExecutor(
             max_workers=1, initializer=_end_with_server, initargs=(lifeline,), env={"OPENBLAS_NUM_THREADS": "1"}
         )
-        self.ready: Future[int] = self._pool.submit(_get_ready)  # gives the process's number
+        self.ready = self._pool.submit(_get_ready)
 
     def submit(self, work: Callable[[], Result]) -> Future[Result]:
         return self._pool.submit(work)
-
-    def give_way(self) -> None:
-        if hasattr(os, "setpriority"):
-            with suppress(ProcessLookupError):
-                os.setpriority(os.PRIO_PROCESS, self.ready.result(), 19)
 
     def end(self) -> None:
         self._pool.shutdown(wait=False, kill_workers=True)
@@ -65,31 +61,37 @@ class Workers:
     def do(self, work: Callable[[], Result], check: Check) -> Result:
         with self._turn_in_front(check):
             self.start()
-            worker = self._idle[0]
-            while not wait([worker.ready], timeout=LOOK).done:
+            while not wait([self._idle[0].ready], timeout=LOOK).done:
                 check()
-            del self._idle[0]
+            worker = self._idle.pop(0)
             future = worker.submit(work)
-            if wait(
-                [future], timeout=ALLOWANCE
-            ).done:  # even abandoned work gets this: it is cheaper than a new process
-                if not isinstance(future.exception(), BrokenExecutor):
-                    self._idle.insert(0, worker)
+            if wait([future], timeout=ALLOWANCE).done:  # abandoned work gets this too: a new process costs more
+                self._take_back(worker, future)
                 return future.result()
-            self.start(n_idle=2)
+            self.start()
         if not self._back.acquire(blocking=False):  # the back is full: wait for a place there, and start again
-            worker.end()
+            self._take_back(worker, future)
             while not self._back.acquire(timeout=LOOK):
                 check()
             worker = Worker()
             future = worker.submit(work)
         try:
-            _wait_for(worker.ready, check)
-            worker.give_way()
-            return _wait_for(future, check)
+            while not wait([future], timeout=LOOK).done:
+                check()
+            return future.result()
         finally:
-            worker.end()  # its priority cannot be raised again
             self._back.release()
+            self._take_back(worker, future)
+
+    def _take_back(self, worker: Worker, future: Future[Any]) -> None:
+        """A worker that is still busy, or has died, is replaced by a spare for next time."""
+        if not future.done() or isinstance(future.exception(), BrokenExecutor):
+            worker.end()
+            self.start(MOST_IDLE)
+        elif len(self._idle) < MOST_IDLE:
+            self._idle.insert(0, worker)
+        else:
+            worker.end()
 
     @contextmanager
     def _turn_in_front(self, check: Check) -> Iterator[None]:
@@ -109,12 +111,6 @@ class Workers:
                     self._line[0].set()
 
 
-def _wait_for(future: Future[Result], check: Check) -> Result:
-    while not wait([future], timeout=LOOK).done:
-        check()
-    return future.result()
-
-
 def _end_with_server(lifeline: "Connection[Any, Any]") -> None:
     """A server that is killed cannot end its workers, but its end of the pipe closes."""
 
@@ -131,8 +127,7 @@ def warm_up() -> None:
     pgm.greedy_path(pgm.load_network("commute").sample(10, rng=0))
 
 
-def _get_ready() -> int:
+def _get_ready() -> None:
     warm_up()
     if hasattr(os, "nice"):
         os.nice(5)  # when cores are short, pages come first
-    return os.getpid()

@@ -86,7 +86,7 @@ def test_work_ends_when_its_tab_closes_and_workers_end_when_the_server_is_killed
         hog = visitor(server.url).page
         hog.goto(f"{server.url}/discovery?{shape}&discovery_part=penalty")
         expect(hog.get_by_text(re.compile(r"Computing… \d+ s"))).to_be_visible()
-        [busy] = [child for child in server.process.children() if child.nice() == 19]
+        busy = max(server.process.children(), key=lambda child: child.cpu_percent(0.3))
         expect(visitor(server.url).open("sample-size").verdict).to_contain_text("wins")
         hog.close()
         busy.wait(10)
