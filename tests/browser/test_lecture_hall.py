@@ -227,3 +227,12 @@ def test_no_caption_is_cut_on_a_small_projector(visitor, link):
     lab = visitor(viewport={"width": 1024, "height": 768}).open(f"{link}&present=1&revealed=1")
     captions = lab.page.locator(".stage .caption")
     assert captions.evaluate_all("all => all.length && all.every(each => each.scrollWidth <= each.clientWidth)")
+
+
+@pytest.mark.exhaustive
+def test_the_offline_page_invites_no_click(lab):
+    expect(lab.open().panel("graph")).to_contain_text("click a variable")
+    file = lab.press("Download").download("Offline page")
+    lab.page.goto(file.as_uri())
+    expect(lab.panel("graph")).to_contain_text("Umbrella")
+    expect(lab.panel("graph")).not_to_contain_text("click")

@@ -122,7 +122,8 @@ def test_figures_the_sample_and_the_model_can_be_taken_away(lab):
     lab.open("?step=7")
     for panel, label in (("kl", "Model complexity (edges)"), ("graph", "Umbrella")):
         picture = ElementTree.parse(lab.download("Save this figure as SVG", lab.panel(panel)))
-        assert label in "".join(picture.getroot().itertext())
+        words = "".join(picture.getroot().itertext())
+        assert label in words and "click" not in words
         assert lab.download("Save this figure as PNG", lab.panel(panel)).read_bytes().startswith(b"\x89PNG")
     curve = pgm.complexity_curve(pgm.load_network("commute"), 100, 1000, rng=0)
     assert pgm.kl_divergence(
