@@ -61,8 +61,7 @@ class Workers:
     def do(self, work: Callable[[], Result], check: Check) -> Result:
         with self._turn_in_front(check):
             self.start()
-            while not wait([self._idle[0].ready], timeout=LOOK).done:
-                check()
+            _wait_for(self._idle[0].ready, check)
             worker = self._idle.pop(0)
             future = worker.submit(work)
             if wait([future], timeout=ALLOWANCE).done:  # abandoned work gets this too: a new process costs more
@@ -76,8 +75,7 @@ class Workers:
             worker = Worker()
             future = worker.submit(work)
         try:
-            while not wait([future], timeout=LOOK).done:
-                check()
+            _wait_for(future, check)
             return future.result()
         finally:
             self._back.release()
@@ -109,6 +107,11 @@ class Workers:
                 self._line.remove(turn)
                 if self._line:
                     self._line[0].set()
+
+
+def _wait_for(future: Future[Any], check: Check) -> None:
+    while not wait([future], timeout=LOOK).done:
+        check()
 
 
 def _end_with_server(lifeline: "Connection[Any, Any]") -> None:

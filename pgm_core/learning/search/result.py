@@ -56,4 +56,4 @@ class SearchResult(Record):
 
 def in_words(names: Sequence[str]) -> str:
     """A list as a sentence has it: 'A, B and C'."""
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -48,7 +48,7 @@ def scene(bench: Bench) -> Scene:
     rivals = bench.run(pgm.judge_graphs, truth, [*found.values(), truth.dag], names=list(roles), **settings)
     bench.name_download(rivals, "other_graphs")
 
-    edges = drawing.graphs[-1]
+    edges, verdict = drawing.graphs[-1], _verdict(drawing, trail, rivals, list(roles), unit)
     arrows = judged(trail.dags[-1:], truth.dag)[0] if bench[MARK_EDGES] else [Arrow(*edge) for edge in edges]
     arrows = [arrow._replace(kind="cycle") if arrow[:2] in drawing.cycle[1:] else arrow for arrow in arrows]
     graph = Graph(
@@ -65,7 +65,7 @@ def scene(bench: Bench) -> Scene:
             Column([graph]),
             Column([_trail_plot(trail, rivals, roles, unit), _standings(trail, rivals, roles, unit)], width=1.1),
         ],
-        verdicts=[_verdict(drawing, trail, rivals, list(roles), unit)],
+        verdicts=[verdict],
         controls=[
             Button("undo", "Undo", "Take back the last edit.", drawing.undo()),
             Button(
@@ -78,7 +78,7 @@ def scene(bench: Bench) -> Scene:
             new_sample(bench),
         ],
         hint="Drag from a cause to its effect, or click one and then the other. Can you beat the algorithms?",
-        notes=[_verdict(drawing, trail, rivals, [], unit)] if drawing.refusal and bench.concealing else [],
+        notes=[verdict] if drawing.refusal and bench.concealing else [],
         samples={"training": lambda: trail.train, "validation": lambda: trail.validation},
         model=lambda: pgm.fit(trail.dags[-1], trail.train, equivalent_sample_size=bench[PRIOR]),
     )

@@ -73,13 +73,9 @@ def scene(bench: Bench) -> Scene:
 
 
 def _notes(replay: SearchReplay) -> list[str]:
-    conflicts = replay.result.conflicts
-    notes = (
-        [conflicts[0] + (f" There are {counted(len(conflicts) - 1, 'more conflict')}." * (len(conflicts) > 2))]
-        if conflicts
-        else []
-    )
-    notes += conflicts[1:] if len(conflicts) == 2 else []
+    notes = list(replay.result.conflicts)
+    if len(notes) > 2:
+        notes = [f"{notes[0]} There are {counted(len(notes) - 1, 'more conflict')}."]
     if not can_be_fitted(replay.result.dag, replay.train):
         n_cells = largest_table(replay.result.dag, replay.train)
         notes.append(f"There is no KL here: this graph has a table of {n_cells:,} cells, which is too large to fit.")

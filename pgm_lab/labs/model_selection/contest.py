@@ -6,6 +6,7 @@ import numpy as np
 
 import pgm_core as pgm
 from pgm_core.experiments.selection import SelectionReplicates, SelectionTrial
+from pgm_core.learning.search.result import in_words
 from pgm_lab.bench import Bench
 from pgm_lab.panels.axes import Axis
 from pgm_lab.panels.plot import Line, Mark, Plot
@@ -180,7 +181,7 @@ def _regrets(
 
 def _pickers(trial: SelectionTrial, step: int) -> str:
     names = [METHODS[method].short for method in METHODS if trial.selection.picks.get(method) == step]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "no method"
+    return in_words(names) or "no method"
 
 
 def _hidden_verdict(trial: SelectionTrial, step: int) -> str:

@@ -21,7 +21,8 @@ MORE: list[Setting[Any]] = [TEST_SHARE, HELD_OUT, N_FOLDS, PRIOR, AXIS, UNIT, SE
 
 
 def _uploader(bench: Bench) -> list[Item]:
-    table, reading = bench.uploads.table if bench[table_choice(bench)] == OWN else None, None
+    table = bench.uploads.table if bench[table_choice(bench)] == OWN else None
+    reading = None
     if table and len(table.sheets) > 1:
         reading = Choice(
             "sheet", "Sheet", "Which sheet to read.", table.sheet or "", {name: name for name in table.sheets}
